@@ -1,0 +1,18 @@
+PYTHON ?= python3
+DATA ?=
+BIN := .venv/bin
+CORPUS := $(or $(DATA),data/practice)
+
+.PHONY: demo test lint lock
+
+.venv/installed: pyproject.toml requirements/dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements/dev.txt
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra nbgrader --group dev --output-file requirements/dev.txt
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --constraints requirements/dev.txt --output-file requirements/grader.txt

@@ -1,0 +1,1 @@
+"""The grader of the nearest-neighbour sentiment assignment."""

@@ -1,0 +1,1 @@
+"""From a class's uploads to its gradebook."""

@@ -1,0 +1,54 @@
+"""Options and exit statuses that several commands share."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from autograder.corpus import Corpus
+    from autograder.settings import Settings
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+EXIT_FAULT = 1
+EXIT_LOW_SCORE = 3  # argparse takes 2 for a wrong command line.
+EXIT_INTERRUPTED = 130
+
+
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data", type=Path, required=True, metavar="DIR", help="folder with train and dev files"
+    )
+    parser.add_argument("--text-column", metavar="NAME", help="if it is not found by its name")
+    parser.add_argument("--label-column", metavar="NAME", help="if it is not found by its name")
+
+
+def add_course_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--course", type=Path, metavar="FILE", help="course settings (default: created once, kept)"
+    )
+
+
+def add_grading_options(parser: argparse.ArgumentParser) -> None:
+    add_corpus_options(parser)
+    add_course_option(parser)
+    parser.add_argument(
+        "--allow-unconfined",
+        action="store_true",
+        help="grade even where student code cannot be kept from your files",
+    )
+
+
+def corpus_from(arguments: argparse.Namespace) -> "Corpus":
+    from autograder.corpus import load_corpus
+
+    return load_corpus(arguments.data, arguments.text_column, arguments.label_column)
+
+
+def settings_from(arguments: argparse.Namespace) -> "Settings":
+    from autograder.settings import load_settings
+
+    settings = load_settings(arguments.course)
+    if arguments.course is None:
+        print(f"The course's seed is kept in {settings.path}")
+    return settings

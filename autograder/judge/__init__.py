@@ -1,0 +1,1 @@
+"""Runs the hidden suites against a submission, without ever running its code."""

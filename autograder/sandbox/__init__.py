@@ -1,0 +1,1 @@
+"""Runs untrusted Python in confined workers and brings back plain data."""

@@ -1,0 +1,176 @@
+"""Distances, nearest neighbours and the classifier that votes among them."""
+
+### BEGIN SOLUTION
+from collections.abc import Iterator
+
+### END SOLUTION
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+
+def pairwise_distances(
+    queries: sparse.csr_array, train: sparse.csr_array, metric: str = "cosine"
+) -> np.ndarray:
+    """The distance from every query to every training row, dense: shape (queries, train).
+
+    Rows need not have unit length. `metric` is one of these, or else raise ValueError:
+      "cosine"     1 minus the cosine similarity, and 1 where either row is empty
+      "jaccard"    1 minus (words in both) / (words in either), and 0 for two empty rows
+      "euclidean"  the straight-line distance
+
+    >>> train = sparse.csr_array([[2, 0], [0, 5], [0, 0]])
+    >>> pairwise_distances(sparse.csr_array([[3, 4]]), train).round(3).tolist()
+    [[0.4, 0.2, 1.0]]
+    """
+    ### BEGIN SOLUTION
+    return np.array(list(_distance_rows(queries, train, metric)))
+    ### END SOLUTION
+
+
+def nearest_neighbors(
+    queries: sparse.csr_array, train: sparse.csr_array, k: int, metric: str = "cosine"
+) -> tuple[np.ndarray, np.ndarray]:
+    """The k training rows nearest to each query, as `(distances, indices)`.
+
+    Both have shape (queries, k), nearest first. Equally distant rows may come in any order, and
+    any of them may take the last place. Raise ValueError unless 1 <= k <= training rows.
+
+    >>> train = sparse.csr_array([[2, 0], [0, 5], [0, 0]])
+    >>> distances, indices = nearest_neighbors(sparse.csr_array([[3, 4]]), train, k=2)
+    >>> distances.round(3).tolist(), indices.tolist()
+    ([[0.2, 0.4]], [[1, 0]])
+    """
+    ### BEGIN SOLUTION
+    if not 1 <= k <= train.shape[0]:
+        raise ValueError(f"k must be from 1 to {train.shape[0]}, not {k}")
+    distances, indices = [], []
+    for row in _distance_rows(queries, train, metric):
+        nearest = _smallest(row, k)
+        distances.append(row[nearest])
+        indices.append(nearest)
+    return np.array(distances), np.array(indices)
+    ### END SOLUTION
+
+
+def majority_vote(neighbor_labels: np.ndarray) -> np.ndarray:
+    """The commonest label in each row. A tied vote goes to the smallest label.
+
+    `neighbor_labels` has shape (queries, k) and holds integers or strings. Returns shape
+    (queries,).
+
+    >>> majority_vote(np.array([[1, 0, 1, 1], [2, 2, 1, 1]])).tolist()
+    [1, 1]
+    """
+    ### BEGIN SOLUTION
+    labels = np.unique(neighbor_labels)
+    votes = [(neighbor_labels == label).sum(axis=1) for label in labels]
+    # The labels are sorted and argmax takes the first maximum, so the smallest wins a tie.
+    return labels[np.argmax(votes, axis=0)]
+    ### END SOLUTION
+
+
+def term_contributions(
+    query: sparse.csr_array, neighbor: sparse.csr_array, vocabulary: dict[str, int]
+) -> dict[str, float]:
+    """Each shared token's part of the cosine similarity, so that the values sum to it.
+
+    `query` and `neighbor` have shape (1, vocabulary) and need not have unit length. Only tokens
+    that are in both appear, so rows that share nothing give an empty dict.
+
+    >>> query, neighbor = sparse.csr_array([[3, 4]]), sparse.csr_array([[0, 2]])
+    >>> term_contributions(query, neighbor, {"dull": 0, "plot": 1})
+    {'plot': 0.8}
+    """
+    ### BEGIN SOLUTION
+    parts = (_unit_rows(query) * _unit_rows(neighbor)).toarray().ravel()
+    return {token: float(parts[column]) for token, column in vocabulary.items() if parts[column]}
+    ### END SOLUTION
+
+
+class KNNClassifier:
+    """Gives each query the majority label of its k nearest training rows.
+
+    >>> X = sparse.csr_array([[1, 0], [0, 1]])
+    >>> KNNClassifier(k=1).fit(X, ["bad", "good"]).predict(sparse.csr_array([[1, 3]])).tolist()
+    ['good']
+    """
+
+    def __init__(self, k: int = 5, metric: str = "cosine") -> None:
+        self.k = k
+        self.metric = metric
+
+    def fit(self, X: sparse.csr_array, y: ArrayLike) -> "KNNClassifier":
+        """Learn from `X`, of shape (rows, vocabulary), and return this classifier.
+
+        `y` has one label per row, by position: a list, an array or a Series with any index.
+        """
+        ### BEGIN SOLUTION
+        self.train = X
+        self.labels = np.asarray(y)
+        return self
+        ### END SOLUTION
+
+    def predict(self, X: sparse.csr_array) -> np.ndarray:
+        """One label for each row of `X`: shape (queries,)."""
+        ### BEGIN SOLUTION
+        _, indices = nearest_neighbors(X, self.train, self.k, self.metric)
+        return majority_vote(self.labels[indices])
+        ### END SOLUTION
+
+
+### BEGIN SOLUTION
+def _distance_rows(
+    queries: sparse.csr_array, train: sparse.csr_array, metric: str
+) -> Iterator[np.ndarray]:
+    """One query's distances at a time, so a search never holds the whole matrix."""
+    if metric == "cosine":
+        for similarity in _dot_products(_unit_rows(queries), _unit_rows(train)):
+            yield 1 - similarity
+    elif metric == "jaccard":
+        queries, train = (queries != 0).astype(float), (train != 0).astype(float)
+        train_sizes = train.sum(axis=1)
+        for size, in_both in zip(queries.sum(axis=1), _dot_products(queries, train), strict=True):
+            in_either = size + train_sizes - in_both
+            yield (in_either - in_both) / np.maximum(in_either, 1)
+    elif metric == "euclidean":
+        train_squares = _squared_lengths(train)
+        for square, dots in zip(
+            _squared_lengths(queries), _dot_products(queries, train), strict=True
+        ):
+            # |q - t|² = |q|² + |t|² - 2 q·t, which rounding can push just below zero.
+            yield np.sqrt(np.maximum(square + train_squares - 2 * dots, 0))
+    else:
+        raise ValueError(f"unknown metric {metric!r}")
+
+
+def _dot_products(queries: sparse.csr_array, train: sparse.csr_array) -> Iterator[np.ndarray]:
+    """Each query's dot product with every training row. Only its own tokens' columns matter."""
+    by_token = train.tocsc()
+    for row in range(queries.shape[0]):
+        entries = slice(queries.indptr[row], queries.indptr[row + 1])
+        tokens, weights = queries.indices[entries], queries.data[entries]
+        yield by_token[:, tokens] @ weights
+
+
+def _smallest(distances: np.ndarray, k: int) -> np.ndarray:
+    """The positions of the k smallest distances, smallest first."""
+    # The k-th smallest of a sample is no less than the k-th smallest of all, so
+    # whatever lies beyond it need not be sorted.
+    sample = distances[: 100 * k]
+    cutoff = np.sort(sample)[k - 1]
+    candidates = np.flatnonzero(distances <= cutoff)
+    return candidates[np.argsort(distances[candidates], kind="stable")[:k]]
+
+
+def _squared_lengths(rows: sparse.csr_array) -> np.ndarray:
+    return rows.power(2).sum(axis=1)
+
+
+def _unit_rows(rows: sparse.csr_array) -> sparse.csr_array:
+    lengths = np.sqrt(_squared_lengths(rows))
+    lengths[lengths == 0] = 1  # An empty row has nothing to scale.
+    return sparse.diags_array(1 / lengths) @ rows
+
+
+### END SOLUTION
