@@ -3,7 +3,7 @@ DATA ?=
 BIN := .venv/bin
 CORPUS := $(or $(DATA),data/practice)
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint lock stubs
 
 .venv/installed: pyproject.toml requirements/dev.txt
 	$(PYTHON) -m venv .venv
@@ -16,3 +16,6 @@ lock:
 		pyproject.toml --extra nbgrader --group dev --output-file requirements/dev.txt
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --constraints requirements/dev.txt --output-file requirements/grader.txt
+
+stubs: .venv/installed
+	$(BIN)/python -m autograder.authoring.stubs
