@@ -1,0 +1,219 @@
+"""The one reader of tables that people save: a corpus, a gradebook, marks, extensions."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from bs4 import UnicodeDammit
+
+from autograder.errors import SetupError
+
+MAX_MEGABYTES = 100
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 2_000
+SEPARATORS = "\t,;|"
+LINES_SEARCHED_FOR_HEADER = 100
+
+QUOTED_CELL = r'"(?:[^"]++|"")*+"'
+
+
+class Row(NamedTuple):
+    """The line on which a row starts, from 1, and one trimmed cell for each column."""
+
+    line: int
+    cells: list[str]
+
+
+class Layout(NamedTuple):
+    separator: str
+    quoted: bool
+    header_line: int
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: list[str]
+    rows: list[Row] = field(repr=False)
+    layout: Layout
+    lines: list[str] = field(repr=False)
+    encoding: str
+    byte_order_mark: bytes
+
+    def find_column(self, *names: str) -> int | None:
+        """The index of the first of `names` in the header, whatever its case and spacing."""
+        keys = [name_key(title) for title in self.header]
+        for name in names:
+            if keys.count(key := name_key(name)) > 1:
+                raise SetupError(f"{self.path} has more than one column {name!r}. Keep one.")
+            if key in keys:
+                return keys.index(key)
+        return None
+
+    def column(self, *names: str, advice: str = "") -> int:
+        """Like `find_column`, for a column that must be there."""
+        index = self.find_column(*names)
+        if index is None:
+            found = ", ".join(repr(title[:40]) for title in self.header[:20])
+            raise SetupError(
+                f"{self.path} has no column named {' or '.join(map(repr, names))}. Its header "
+                f"(line {self.layout.header_line}) has {found}. {advice}".rstrip()
+            )
+        return index
+
+    def where(self, row: Row) -> str:
+        return f"{self.path}, line {row.line}"
+
+    def with_column(self, column: int, values_by_line: Mapping[int, str]) -> bytes:
+        """The file with new cells in one column, keyed by `Row.line`. No other byte changes."""
+        separator, quoted, _ = self.layout
+        plain = rf"[^{separator}\r\n]*"
+        cell = re.compile(f"(?: *{QUOTED_CELL})?{plain}" if quoted else plain)
+        text = "".join(self.lines)
+        pieces, copied, line_start = [], 0, 0
+        for number, line in enumerate(self.lines, start=1):
+            if number in values_by_line:
+                start, end, missing = _find_cell(text, line_start, column, cell, separator)
+                value = values_by_line[number]
+                if re.search(rf'["{separator}\r\n]', value) or text.startswith('"', start, end):
+                    value = '"{}"'.format(value.replace('"', '""'))
+                pieces += [text[copied:start], separator * missing, value]
+                copied = end
+            line_start += len(line)
+        return self.byte_order_mark + "".join([*pieces, text[copied:]]).encode(self.encoding)
+
+
+def name_key(name: str) -> str:
+    """A column's name without the case, spaces, hyphens and underscores that people vary."""
+    return re.sub(r"[\s_-]+", "", name).casefold()
+
+
+def read_table(path: Path, header_names: Iterable[str] = ()) -> Table:
+    """Read a CSV or TSV file. Empty rows, and anything above the header, are left out of `rows`.
+
+    `header_names` are names that the header may hold; the row with most of them is the header.
+    """
+    content = _read_bytes(path)
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text or decoded.contains_replacement_characters:
+        raise SetupError(f"{path} is not a text table. In a spreadsheet, save it as CSV UTF-8.")
+    if text.count("\n") > MAX_ROWS or text.count("\r") > MAX_ROWS:
+        raise SetupError(f"{path} has more than {MAX_ROWS:,} lines, which is the limit.")
+    lines = io.StringIO(text, newline="").readlines()
+    layout = _find_layout(path, lines, {name_key(name) for name in header_names})
+    header, rows = _read_rows(path, lines, layout)
+    mark = content[: len(content) - len(decoded.markup)]
+    return Table(path, header, rows, layout, lines, decoded.original_encoding or "utf-8", mark)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_MEGABYTES * 10**6 + 1)
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > MAX_MEGABYTES * 10**6:
+        raise SetupError(f"{path} is larger than {MAX_MEGABYTES} MB, which is the limit.")
+    return content
+
+
+def _find_layout(path: Path, lines: list[str], known: set[str]) -> Layout:
+    filled = (Row(n, [line]) for n, line in enumerate(lines, start=1) if line.strip())
+    top = list(islice(filled, LINES_SEARCHED_FOR_HEADER))
+    separators = SEPARATORS
+    if top and (declared := re.match(r'"?sep=([\t,;|])', top[0].cells[0], re.IGNORECASE)):
+        separators, top = declared[1], top[1:]
+    candidates = [found for sep in separators for found in _rate_as_headers(top, sep, known)]
+    if not candidates:
+        raise SetupError(f"{path} is empty.")
+    _, separator, line = max(candidates, key=lambda candidate: candidate[0])
+    return Layout(separator, separator != "\t" or _uses_quotes(lines[line - 1 :]), line)
+
+
+def _rate_as_headers(
+    top: list[Row], separator: str, known: set[str]
+) -> Iterator[tuple[tuple[int, bool, int], str, int]]:
+    """A header holds known names, has several cells, and is as wide as the rows below it."""
+    split = [
+        (line, [cell.strip().strip('"') for cell in text.split(separator, MAX_COLUMNS)])
+        for line, (text,) in top
+    ]
+    widths_below = Counter(len(cells) for _, cells in split)
+    for line, cells in split:
+        if names := [name_key(cell) for cell in cells if cell]:
+            rating = len(known.intersection(names)), len(names) > 1, widths_below[len(cells)]
+            yield rating, separator, line
+        widths_below[len(cells)] -= 1
+
+
+def _uses_quotes(lines: list[str]) -> bool:
+    """Whether a TSV's quotes wrap cells, as a spreadsheet's do, or are text, as in GLUE's."""
+    text = "".join(lines)
+    if '"' not in text:
+        return True
+    outside, _ = re.subn(rf"(?<![^\t\r\n]){QUOTED_CELL}(?![^\t\r\n])", "cell", text)
+    if '"' in outside:
+        return False
+    # A quote that opens one sentence and another that ends a later one would swallow whole rows.
+    joins_lines = len(io.StringIO(outside, newline="").readlines()) < len(lines)
+    tab_counts = {line.count("\t") for line in lines if line.strip()}
+    return not (joins_lines and len(tab_counts) == 1 and tab_counts != {0})
+
+
+def _read_rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[str], list[Row]]:
+    reader = csv.reader(
+        lines[layout.header_line - 1 :],
+        delimiter=layout.separator,
+        quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows, line = [], layout.header_line
+    try:
+        header = [title.strip() for title in next(reader)]
+        if (width := len(header)) > MAX_COLUMNS:
+            raise SetupError(f"{path} has more than {MAX_COLUMNS:,} columns, which is the limit.")
+        line = layout.header_line + reader.line_num
+        for record in reader:
+            cells = [cell.strip() for cell in record]
+            if any(cells) and cells != header:
+                if len(cells) != width:
+                    cells = _fit(cells, width, f"{path}, line {line}", layout.separator)
+                rows.append(Row(line, cells))
+            line = layout.header_line + reader.line_num
+    except csv.Error as error:
+        raise SetupError(
+            f"{path}, line {line}: cannot read this row ({error}). Look for a quotation mark that "
+            "is not closed, or open the file in a spreadsheet and save it as CSV UTF-8."
+        ) from error
+    return header, rows
+
+
+def _fit(cells: list[str], width: int, where: str, separator: str) -> list[str]:
+    if any(cells[width:]):
+        raise SetupError(
+            f"{where} has {len(cells)} cells, but the header has {width}. "
+            f"Put double quotes around a cell that holds {separator!r}."
+        )
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _find_cell(
+    text: str, start: int, column: int, cell: re.Pattern[str], separator: str
+) -> tuple[int, int, int]:
+    """Where a cell of the row at `start` lies, and how many separators a short row lacks."""
+    for index in range(column + 1):
+        end = next(cell.finditer(text, start)).end()
+        if index == column:
+            break
+        if not text.startswith(separator, end):
+            return end, end, column - index
+        start = end + 1
+    return start, end, 0
