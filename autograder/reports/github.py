@@ -1,0 +1,45 @@
+"""A result as GitHub Actions annotations, on the student's own lines where they are known."""
+
+from collections.abc import Mapping
+
+from autograder.reports import outline
+from autograder.reports.terminal import plain_text
+from autograder.reports.text import clip, for_log, one_line
+from autograder.results import Result
+
+# GitHub drops annotations past ten of a level in one step, and cuts long messages.
+MAX_PER_LEVEL = 10
+MAX_MESSAGE_CHARACTERS = 4000
+
+_IN_MESSAGE = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
+_IN_PROPERTY = _IN_MESSAGE | {ord(":"): "%3A", ord(","): "%2C"}
+
+
+def annotations(result: Result, origins: Mapping[str, str]) -> list[str]:
+    """One for each function that lost points. `origins` maps files to their uploaded paths."""
+    title = f"{result.student}: {outline.headline(result)}"
+    summary = "\n".join(outline.notices(result)) or outline.headline(result)
+    if result.score is None:
+        level = "error" if result.status == "grader_error" else "warning"
+        return [_command(level, summary, title=title)]
+
+    missed = [f for part in outline.parts_of(result) for f in part.functions if f.missed]
+    missed.sort(key=lambda f: (f.outcome == "not_attempted", f.score - f.max_score))
+    levels = ["error"] * MAX_PER_LEVEL + ["warning"] * MAX_PER_LEVEL
+    commands = [_command("notice", summary, title=title)]
+    for level, function in zip(levels, missed, strict=False):
+        check = next((check for check in function.missed if check.location), function.missed[0])
+        place = {}
+        if location := check.location:
+            place = {"file": origins.get(location.file, location.file), "line": str(location.line)}
+        message = plain_text(outline.details_of(check)) or function.verdict
+        commands.append(
+            _command(level, message, **place, title=f"{function.name} {function.tally}")
+        )
+    return commands
+
+
+def _command(level: str, message: str, **properties: str) -> str:
+    pairs = (f"{k}={for_log(one_line(v)).translate(_IN_PROPERTY)}" for k, v in properties.items())
+    text = clip(for_log(message), MAX_MESSAGE_CHARACTERS).translate(_IN_MESSAGE)
+    return f"::{level} {','.join(pairs)}::{text}"

@@ -1,0 +1,31 @@
+"""feedback.html: one self-contained page for the student."""
+
+from collections.abc import Sequence
+
+import jinja2
+from markupsafe import Markup
+
+from autograder.reports import outline
+from autograder.reports.text import out_of, points, printable
+from autograder.results import Result
+
+
+def _shown(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("autograder.reports"),
+    autoescape=True,
+    auto_reload=False,
+    finalize=_shown,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals.update(outline=outline, out_of=out_of, points=points)
+
+
+def feedback_page(result: Result, staff_lines: Sequence[str] = ()) -> str:
+    """`staff_lines` stand under the total, to explain a late penalty or an override."""
+    return templates.get_template("feedback.html").render(result=result, staff_lines=staff_lines)

@@ -1,0 +1,59 @@
+"""A result as Markdown, for a job summary or a comment.
+
+Whatever a student can influence stands in code spans and blocks, where not even GitHub's
+automatic links, mentions and emoji apply.
+"""
+
+import re
+
+from autograder.reports import outline
+from autograder.reports.terminal import findings_text
+from autograder.reports.text import one_line, printable
+from autograder.results import Result
+
+# At four bytes a character, this stays under the 1 MiB that GitHub takes as a step's summary.
+MAX_CHARACTERS = 240_000
+
+
+def render(result: Result) -> str:
+    blocks = [f"## {outline.headline(result)}", f"Student: {_code_span(result.student)}"]
+    blocks += [
+        _code_block(notice) if notice == outline.upload_problem(result) else notice
+        for notice in outline.notices(result)
+    ]
+    if parts := outline.parts_of(result):
+        rows = [f"| {part.name} | {part.tally} | {part.verdict} |" for part in parts]
+        blocks.append("\n".join(["| Part | Score | Outcome |", "|---|--:|---|", *rows]))
+    if measured := outline.accuracies(result):
+        blocks.append("Dev accuracy: " + ", ".join(f"`{k}` {v}" for k, v in measured.items()))
+    if result.notes:
+        blocks += ["### Notes", _code_block("\n".join(result.notes))]
+    for function in (function for part in parts for function in part.functions if function.missed):
+        blocks.append(f"### {_code_span(function.name)}: {function.tally}, {function.verdict}")
+        if function.outcome != "not_attempted":
+            blocks.append(_code_block(findings_text(function)))
+    return _joined_within_limit(blocks)
+
+
+def _code_span(text: str) -> str:
+    fence = _fence(text, shortest=1)
+    return f"{fence} {one_line(text)} {fence}"
+
+
+def _code_block(text: str) -> str:
+    fence = _fence(text, shortest=3)
+    return f"{fence}text\n{printable(text)}\n{fence}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _joined_within_limit(blocks: list[str]) -> str:
+    """Whole blocks only: a cut inside one would leave its fence open."""
+    text = ""
+    for block in blocks:
+        if len(text) + len(block) > MAX_CHARACTERS:
+            return text + "The rest is in feedback.html.\n"
+        text += block + "\n\n"
+    return text

@@ -1,0 +1,183 @@
+"""A result arranged for reading: parts, then functions, then findings, each said once."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from autograder.reports.text import clip, out_of, points
+from autograder.results import Check, Outcome, Points, Result
+
+# Keeps every report of a submission well under the platforms' limits of size.
+MAX_DETAIL_CHARACTERS = 3000
+
+OUTCOME_WORDS: dict[Outcome, str] = {
+    "passed": "passed",
+    "failed": "wrong answer",
+    "not_attempted": "not started",
+    "error": "error",
+    "timeout": "out of time",
+    "out_of_memory": "out of memory",
+    "blocked": "could not be checked",
+    "needs_marking": "to be marked",
+}
+PRACTICE_NOTICE = (
+    "Graded on the practice corpus, which is model-written and model-labelled. "
+    "Scores on the course's corpus may differ."
+)
+
+
+@dataclass(frozen=True)
+class Detail:
+    label: str
+    text: str
+    is_code: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Checks that ended the same way, with what has not been said earlier of their function."""
+
+    checks: list[Check]
+    details: list[Detail]
+
+
+@dataclass(frozen=True)
+class Group:
+    """The checks of one part, or of one function in it."""
+
+    name: str
+    checks: list[Check]
+
+    @property
+    def score(self) -> Points:
+        return sum(check.score for check in self.checks)
+
+    @property
+    def max_score(self) -> int:
+        return sum(check.max_score for check in self.checks)
+
+    @property
+    def tally(self) -> str:
+        return out_of(self.score, self.max_score)
+
+    @property
+    def passed(self) -> list[Check]:
+        return [check for check in self.checks if check.outcome == "passed"]
+
+    @property
+    def missed(self) -> list[Check]:
+        return [check for check in self.checks if is_missed(check)]
+
+    @property
+    def outcome(self) -> Outcome:
+        waiting = [check for check in self.checks if check.outcome == "needs_marking"]
+        return (self.missed or waiting or self.checks)[0].outcome
+
+    @property
+    def verdict(self) -> str:
+        marked = (self.checks[0].part, self.outcome) == ("written", "failed")
+        return "marked" if marked else OUTCOME_WORDS[self.outcome]
+
+    @property
+    def functions(self) -> list["Group"]:
+        checks: dict[str, list[Check]] = defaultdict(list)
+        for check in self.checks:
+            checks[check.function or title_of(check)].append(check)
+        return [Group(name, members) for name, members in checks.items()]
+
+    @property
+    def findings(self) -> list[Finding]:
+        findings: list[Finding] = []
+        for check in self.checks:
+            if check.outcome == "passed":
+                continue
+            details = details_of(check)
+            said = [detail for finding in findings for detail in finding.details]
+            fresh = [detail for detail in details if detail not in said]
+            twins = [f for f in findings if f.checks[0].message == check.message]
+            if twins and not fresh:
+                twins[-1].checks.append(check)
+            else:
+                kept = [d for d in details if d in fresh or not d.label]
+                findings.append(Finding([check], kept))
+        return findings
+
+
+def parts_of(result: Result) -> list[Group]:
+    """A withheld grade has no parts, so that no report can show its zeros."""
+    if result.score is None:
+        return []
+    return [Group(part, checks) for part, checks in result.by_part().items()]
+
+
+def is_missed(check: Check) -> bool:
+    return check.outcome not in ("passed", "needs_marking")
+
+
+def title_of(check: Check) -> str:
+    return check.title or check.id
+
+
+def details_of(check: Check) -> list[Detail]:
+    """All that a student is told about a check, in reading order."""
+    details = [Detail("", check.message)]
+    if cause := check.caused_by:
+        details.append(Detail("Cause", f"This relies on your {cause}. Mend that first."))
+    if example := check.example:
+        lines = [
+            clip(example.call, MAX_DETAIL_CHARACTERS // 2),
+            _commented("yours:   ", example.returned),
+            _commented("expected:", example.expected),
+        ]
+        details.append(Detail("Try it", "\n".join(lines), is_code=True))
+    details += [
+        Detail("Hint", check.hint or ""),
+        Detail("Traceback", (check.traceback or "").strip("\n"), is_code=True),
+    ]
+    if check.location and not check.traceback:
+        details.append(Detail("Where", f"{check.location.file}, line {check.location.line}"))
+    if check.outcome == "failed":
+        details.append(Detail("Handout rule", check.rule or ""))
+    return [
+        Detail(detail.label, clip(detail.text, MAX_DETAIL_CHARACTERS), detail.is_code)
+        for detail in details
+        if detail.text
+    ]
+
+
+def _commented(label: str, value: str) -> str:
+    """As a comment, so that the whole example can be pasted."""
+    value = clip(value, MAX_DETAIL_CHARACTERS // 5)
+    return f"# {label} " + value.replace("\n", "\n#  " + " " * len(label))
+
+
+def headline(result: Result) -> str:
+    if result.score is None:
+        return "Grade withheld"
+    return f"Score: {out_of(result.score, result.max_score)}"
+
+
+def notices(result: Result) -> list[str]:
+    """What the reader must know before they take the score at its word."""
+    lines = []
+    if result.status == "grader_error":
+        lines.append(
+            "The grader failed. This is not your fault and not a zero. "
+            "Tell the course staff, who will grade your work again."
+        )
+    elif result.status == "needs_attention":
+        lines.append("The upload could not be graded as it is. This is not a zero.")
+        lines.append(upload_problem(result))
+    elif waiting := result.points_awaiting_marks:
+        lines.append(f"Written answers worth {points(waiting)} more are still to be marked.")
+    if result.practice_corpus:
+        lines.append(PRACTICE_NOTICE)
+    return lines
+
+
+def upload_problem(result: Result) -> str:
+    return clip(result.problem or "Ask the course staff.", MAX_DETAIL_CHARACTERS)
+
+
+def accuracies(result: Result) -> dict[str, str]:
+    measured = {"baseline": result.baseline_accuracy, "FINAL_SETTINGS": result.final_accuracy}
+    return {name: f"{value:.4f}" for name, value in measured.items() if value is not None}
