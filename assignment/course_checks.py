@@ -1,0 +1,75 @@
+"""Given code: what the notebook's test cells use to check your answers. Do not edit it."""
+
+import contextlib
+import copy
+import io
+import math
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+SEQUENCES = (list, tuple, np.ndarray, pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
+
+
+def expect(function: Callable[..., Any], *arguments: Any, gives: Any, rule: str) -> None:
+    """Raise AssertionError unless `function(*arguments)` returns what `gives` holds."""
+    __tracebackhide__ = True
+    name, given = getattr(function, "__name__", "your function"), copy.deepcopy(arguments)
+    try:
+        # nbgrader fails a test cell that writes to stderr, and a warning is not a mistake.
+        with contextlib.redirect_stderr(io.StringIO()) as warnings:
+            returned = function(*given)
+    except NotImplementedError:
+        raise AssertionError(f"{name} is not written yet.") from None
+    print(warnings.getvalue(), end="")
+    if problem := difference(returned, gives):
+        raise AssertionError(f"{name} returned {problem}. See rule {rule}.")
+    if any(map(difference, given, arguments)):
+        raise AssertionError(f"{name} changed its argument. See rule N0.")
+
+
+def difference(value: Any, expected: Any) -> str | None:
+    """The first way in which `value` is wrong (type, then shape, then content), or None."""
+    if isinstance(expected, pd.DataFrame):
+        if not isinstance(value, pd.DataFrame):
+            return f"{_kind(value)} instead of a DataFrame"
+        return _named_difference(value, expected, "column")
+    if isinstance(expected, Mapping):
+        if not isinstance(value, Mapping | pd.Series):
+            return f"{_kind(value)} instead of a dict"
+        return _named_difference(value, expected, "key")
+    if isinstance(expected, SEQUENCES):
+        if not isinstance(value, SEQUENCES) or getattr(value, "ndim", 1) == 0:
+            return f"{_kind(value)} instead of a list or an array"
+        if len(value) != len(expected):
+            return f"{len(value)} values instead of {len(expected)}"
+        return next(filter(None, map(difference, value, expected)), None)
+    value, expected = _plain(value), _plain(expected)
+    if not isinstance(value, Real | str):
+        return f"{_kind(value)} instead of {expected!r}"
+    if isinstance(value, float) and isinstance(expected, Real):
+        same = math.isclose(value, expected, abs_tol=1e-6)
+    else:
+        same = value == expected
+    return None if same else f"{value!r:.80} instead of {expected!r}"
+
+
+def _named_difference(value: Any, expected: Any, noun: str) -> str | None:
+    names, wanted = list(value.keys()), list(expected.keys())
+    if len(names) != len(wanted) or set(names) != set(wanted):
+        return f"the {noun}s {names!r:.200} instead of {wanted!r}"
+    for name in wanted:
+        if problem := difference(value[name], expected[name]):
+            return f"{problem} in the {noun} {name!r}"
+    return None
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _kind(value: Any) -> str:
+    return "None" if value is None else f"a value of type {type(value).__name__}"

@@ -1,0 +1,32 @@
+"""The student's notebook, made from the master by nbgrader's own preprocessors."""
+
+import nbformat
+
+from autograder.errors import SetupError
+from autograder.judge.notebook.master import MASTER
+
+
+def require_nbgrader() -> None:
+    try:
+        import nbgrader  # noqa: F401
+    except ImportError:
+        raise SetupError("This needs nbgrader. Install it: pip install 'nbgrader>=0.9.6'") from None
+
+
+def student_notebook() -> str:
+    """What `nbgrader generate_assignment` releases, without its need for a course database."""
+    require_nbgrader()
+    from nbgrader import preprocessors as steps
+
+    notebook = nbformat.read(MASTER, as_version=4)
+    for step in (
+        steps.LockCells,
+        steps.ClearSolutions,
+        steps.ClearOutput,
+        steps.CheckCellMetadata,
+        steps.ClearHiddenTests,
+        steps.ComputeChecksums,
+        steps.CheckCellMetadata,
+    ):
+        notebook, _ = step().preprocess(notebook, {})
+    return nbformat.writes(notebook) + "\n"
