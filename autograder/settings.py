@@ -27,10 +27,24 @@ class Limits(Section):
     memory_mb: PositiveInt = 1024
 
 
+Visibility = Literal["visible", "after_due_date", "after_published", "hidden"]
+
+
+class Gradescope(Section):
+    """What students see there, and the limits that are set on the platform's side."""
+
+    scores: Visibility = "visible"
+    feedback: Visibility = "visible"
+    leaderboard: bool = True
+    timeout_minutes: float = Field(default=10, gt=0, le=40)
+    memory_mb: PositiveInt = 400
+
+
 class Settings(Section):
     format: Literal[1] = 1
     seed: int | str = Field(repr=False)
     limits: Limits = Limits()
+    gradescope: Gradescope = Gradescope()
     path: Path | None = Field(default=None, exclude=True)
 
 
