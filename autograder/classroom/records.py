@@ -27,6 +27,7 @@ class Student(BaseModel):
     SID, Blackboard's username, or else the name of the student's folder.
     `submitted_at` has no zone where the platform gives local time (Blackboard, Brightspace).
     `late` is the platform's own flag. Members of one Gradescope group share a `group`.
+    `upload_name` is the student's latest folder or file in the download, as the platform named it.
     """
 
     id: str
@@ -37,6 +38,7 @@ class Student(BaseModel):
     submitted_at: datetime | None = None
     late: bool | None = None
     group: str | None = None
+    upload_name: str | None = None
 
 
 class CheckChange(BaseModel):

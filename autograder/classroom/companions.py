@@ -1,0 +1,143 @@
+"""The student's own helper modules, packages and small data files."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from autograder.classroom.listing import EXPECTED_FILES, LIBRARIES, Entry
+from autograder.classroom.matching import imported_names, plain_name, text_of
+from autograder.classroom.uploads import MB, UploadProblem
+from autograder.paths import ASSIGNMENT, NOTEBOOK_NAME
+
+MAX_HELPERS = 200
+MAX_DATA_FILES = 100
+MAX_DATA_FILE_BYTES = 1 * MB
+MAX_DATA_BYTES = 5 * MB
+
+_MAX_PATH_BYTES = 240
+_HOOKS = frozenset({"conftest", "sitecustomize", "usercustomize"})
+_GIVEN = frozenset(path.stem for path in ASSIGNMENT.glob("*.py"))
+_TESTS = re.compile(r"tests?(_.*)?")
+_TAKEN_NAMES = sys.stdlib_module_names | LIBRARIES
+_DATA_SUFFIXES = frozenset({".txt", ".json", ".csv", ".tsv", ".toml", ".yaml", ".yml"})
+_CODE_SUFFIXES = frozenset({".py", ".ipynb", ".pyc", ".pyo", ".pyd", ".so", ".pth"})
+_NOT_DATA = re.compile(r"(train|dev|test)\.[ct]sv|(requirements|timestamp|readme|predictions)\.\w+")
+_WORD = re.compile(r"\w+")
+_QUOTED_NAME = re.compile(r"""["'/]([^"'/\n]+)""")
+
+
+class Companions:
+    """`kept` maps each companion's path beside the modules to its entry."""
+
+    def __init__(self, chosen: Mapping[str, Entry], entries: Sequence[Entry]) -> None:
+        self.kept: dict[str, Entry] = {}
+        self.notes: list[str] = []
+        self._folders: set[PurePosixPath] = set()
+        self._chosen = chosen
+        self._offered = _offered_paths(chosen, entries)
+        self._enclosing = {part for entry in chosen.values() for part in entry.path.parent.parts}
+        self._keep_data(self._keep_helpers())
+
+    def _keep_helpers(self) -> set[str]:
+        """Keep what the code names, and what that names in turn. Returns every word in it."""
+        importable = self._importable()
+        words: set[str] = set()
+        unread = list(self._chosen.values())
+        while unread:
+            text = "\n".join(text_of(entry.path.name, entry.content) for entry in unread)
+            words.update(_WORD.findall(text), _QUOTED_NAME.findall(text))
+            scripts = [entry for entry in unread if entry is not self._chosen.get(NOTEBOOK_NAME)]
+            imported = imported_names("\n".join(text_of(".py", e.content) for e in scripts))
+            named = [name for name in importable if self._is_used(name, imported, words)]
+            helpers = [path for name in named for path in importable.pop(name)]
+            unread = [self._offered[path] for path in helpers if self._keep(path)]
+            if len(self.kept) > MAX_HELPERS:
+                raise UploadProblem(f"The code uses more than {MAX_HELPERS} helper files.")
+        return words
+
+    def _is_used(self, name: str, imported: set[str], words: set[str]) -> bool:
+        """Any mention will do, for importlib and sys.path, unless the name is common in prose."""
+        if name in self._enclosing or name in _GIVEN or _TESTS.fullmatch(name):
+            return name in imported
+        return name in words or f"{name}.py" in words
+
+    def _importable(self) -> dict[str, list[PurePosixPath]]:
+        """Python files by the name that a top-level import would give."""
+        importable = defaultdict(list)
+        for path, entry in self._offered.items():
+            name = path.parts[0].removesuffix(".py")
+            if path.suffix != ".py" or f"{name}.py" in self._chosen:
+                continue
+            if path.stem in _HOOKS or name in _HOOKS:
+                if len(path.parts) == 1:
+                    self.notes.append(f"{entry.path} was left out: grading does not use it.")
+            elif name in _TAKEN_NAMES and (len(path.parts) == 1 or path.name == "__init__.py"):
+                self.notes.append(f"{entry.path} was left out: it would hide the library {name}.")
+            else:
+                importable[name].append(path)
+        return importable
+
+    def _keep_data(self, words: set[str]) -> None:
+        """Named files first, then the shallowest, until the allowance is used up."""
+        folders = words - self._enclosing
+        data = [
+            path
+            for path in self._offered
+            if (path.name in words or path.suffix in _DATA_SUFFIXES)
+            and PurePosixPath(plain_name(path.name).lower()).suffix not in _CODE_SUFFIXES
+            and not _NOT_DATA.fullmatch(plain_name(path.name).lower())
+            and (len(path.parts) == 1 or path.parts[0] in folders)
+        ]
+        files_left, bytes_left = MAX_DATA_FILES, MAX_DATA_BYTES
+        for path in sorted(data, key=lambda path: (path.name not in words, len(path.parts), path)):
+            entry = self._offered[path]
+            if files_left and entry.file.size <= min(bytes_left, MAX_DATA_FILE_BYTES):
+                self._keep(path)
+                files_left, bytes_left = files_left - 1, bytes_left - entry.file.size
+            elif path.name in words:
+                self.notes.append(f"{entry.path} was left out: it is past the limit on data files.")
+
+    def _keep(self, path: PurePosixPath) -> bool:
+        """Only paths that can all be written into one folder are kept."""
+        name = str(path)
+        clashes = path in self._folders or any(
+            str(parent) in self.kept or str(parent) in EXPECTED_FILES for parent in path.parents
+        )
+        if clashes or not name.isprintable() or len(name.encode()) > _MAX_PATH_BYTES:
+            return False
+        self._folders.update(path.parents)
+        self.kept[name] = self._offered[path]
+        return True
+
+
+def _offered_paths(
+    chosen: Mapping[str, Entry], entries: Sequence[Entry]
+) -> dict[PurePosixPath, Entry]:
+    """Every path by which code in the chosen files' folders might ask for an entry.
+
+    The folders above count too, for `from src.knn import ...` and for a helper uploaded beside a
+    zip. A later attempt wins, then the nearer folder, then a file's own name.
+    """
+    homes = [entry.path.parent for entry in chosen.values()]
+    roots = dict.fromkeys([*homes, *(parent for home in homes for parent in home.parents)])
+    nearness = {root: position for position, root in enumerate(roots)}
+    offers = [offer for entry in entries for offer in _offers(entry, nearness)]
+    offers.sort(key=lambda offer: offer[0])
+    offered: dict[PurePosixPath, Entry] = {}
+    for _, path, entry in offers:
+        offered.setdefault(path, entry)
+    return offered
+
+
+def _offers(
+    entry: Entry, nearness: Mapping[PurePosixPath, int]
+) -> Iterator[tuple[tuple[int, int, bool], PurePosixPath, Entry]]:
+    plain = plain_name(entry.path.name)
+    for root in entry.path.parents:
+        if root in nearness:
+            path = entry.path.relative_to(root)
+            yield (-entry.attempt, nearness[root], False), path, entry
+            if plain != path.name and plain.strip("."):
+                yield (-entry.attempt, nearness[root], True), path.with_name(plain), entry

@@ -1,0 +1,90 @@
+"""From what a student handed in to the files that are graded."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
+
+from autograder.classroom.companions import Companions
+from autograder.classroom.listing import EXPECTED_FILES, Entry, Listing
+from autograder.classroom.matching import choose_files, is_untouched, plain_name
+from autograder.classroom.uploads import Folder, UploadProblem, folder_of, node_on_disk
+from autograder.errors import SetupError
+from autograder.judge.submission import Submission
+
+__all__ = ["UploadProblem", "normalise", "read_upload"]
+
+_MAX_NOTES = 20
+
+
+def read_upload(path: Path) -> Submission:
+    """The submission in a folder, an archive or a single file. Raises UploadProblem."""
+    if not path.exists():
+        raise SetupError(f"There is no submission at {path}.")
+    node = node_on_disk(path.resolve())
+    return normalise(node if isinstance(node, Folder) else folder_of([node]))
+
+
+def normalise(upload: Folder, preferred: Sequence[str] = ()) -> Submission:
+    """Files at or under a `preferred` path win over other candidates."""
+    listing = Listing(upload)
+    for path in preferred:
+        if not any(entry.path.is_relative_to(path) for entry in listing.entries):
+            raise UploadProblem(f"Staff chose {path}, which is not in this upload.")
+    chosen = choose_files(listing.entries, preferred)
+    for archive, cause in listing.refused:
+        if not preferred and _may_hold_work(archive, chosen):
+            raise UploadProblem(cause)
+    if not chosen:
+        raise UploadProblem(_nothing_found(listing))
+    companions = Companions(chosen, listing.entries)
+    kept = chosen | companions.kept
+    notes = [
+        *_choice_notes(chosen),
+        *_rival_notes(kept, listing.entries),
+        *(f"{archive.path} was left out. {cause}" for archive, cause in listing.refused),
+        *companions.notes,
+        *listing.notes,
+    ]
+    return Submission(
+        files={name: entry.content for name, entry in kept.items()},
+        notes=tuple(dict.fromkeys(notes))[:_MAX_NOTES],
+        origins={name: str(entry.path) for name, entry in kept.items() if str(entry.path) != name},
+    )
+
+
+def _may_hold_work(archive: Entry, chosen: Mapping[str, Entry]) -> bool:
+    return len(chosen) < len(EXPECTED_FILES) or any(
+        entry.attempt < archive.attempt or is_untouched(name, entry)
+        for name, entry in chosen.items()
+    )
+
+
+def _nothing_found(listing: Listing) -> str:
+    found = ", ".join(str(entry.path) for entry in listing.entries[:5])
+    more = " and more" if len(listing.entries) > 5 else ""
+    holds = f"It holds {found}{more}." if found else "It holds no files."
+    expected = f"The upload has none of {', '.join(EXPECTED_FILES)}."
+    return " ".join([expected, holds, *listing.notes[:5]])
+
+
+def _choice_notes(chosen: Mapping[str, Entry]) -> Iterator[str]:
+    folders = {entry.path.parent for entry in chosen.values()}
+    if len(folders) == 1 and folders != {PurePosixPath()}:
+        yield f"The files were found in {next(iter(folders))}."
+    for name, entry in chosen.items():
+        if entry.path.name != name or (len(folders) > 1 and str(entry.path) != name):
+            yield f"{entry.path} was graded as {name}."
+
+
+def _rival_notes(kept: Mapping[str, Entry], entries: Sequence[Entry]) -> Iterator[str]:
+    used = set(kept.values())
+    expected_names = [PurePosixPath(name) for name in EXPECTED_FILES]
+    for entry in entries:
+        name = PurePosixPath(plain_name(entry.path.name).lower() or "_")
+        for expected in expected_names:
+            is_rival = name.suffix == expected.suffix and expected.stem in name.stem
+            if is_rival and entry not in used and not name.name.startswith("test_"):
+                winner = kept.get(expected.name)
+                if winner and winner.attempt > entry.attempt and name == expected:
+                    yield f"An earlier upload of {expected} was replaced by the latest."
+                else:
+                    yield f"{entry.path} was not graded."
