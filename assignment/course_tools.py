@@ -1,0 +1,125 @@
+"""Given code: the notebook's set-up, files and small conveniences. Do not edit it."""
+
+import csv
+import json
+import traceback
+from collections import Counter
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import sklearn
+from IPython import InteractiveShell, get_ipython
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+FOLDER = Path(__file__).resolve().parent
+SETTING_NAMES = ("stem", "binary", "tfidf", "min_df", "metric", "k")
+
+
+class NotReady(Exception):
+    """Something must be written or run first. Jupyter shows the message with no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"Not ready yet: {self}"]
+
+
+def start() -> None:
+    """Reload modules when they are saved, and explain unfinished work in plain words."""
+    shell = get_ipython()
+    shell.extension_manager.load_extension("autoreload")
+    # Reloading whole modules also picks up new constants and forgets old caches.
+    shell.run_line_magic("autoreload", "2 --full")
+    shell.set_custom_exc((NotImplementedError, NameError), _explain_unfinished_work)
+    # Otherwise scikit-learn's search takes a gigabyte, more than many JupyterHubs allow.
+    sklearn.set_config(working_memory=32)
+    pd.set_option("display.max_colwidth", 120)
+
+
+def _explain_unfinished_work(
+    shell: InteractiveShell,
+    kind: type[BaseException],
+    error: BaseException,
+    trace: TracebackType,
+    tb_offset: int | None = None,
+) -> None:
+    *_, (frame, _) = traceback.walk_tb(trace)
+    file, function = Path(frame.f_code.co_filename), frame.f_code.co_qualname
+    place = file.name if file.resolve().parent == FOLDER and file.exists() else "this notebook"
+    if isinstance(error, NotImplementedError):
+        advice = f"write {function} in {place}, then run this cell again."
+    elif isinstance(error, NameError) and function == "<module>" and place == "this notebook":
+        advice = f"{error}. Check its spelling, or run the cell above that should define it."
+    else:
+        shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
+        return
+    shell.showtraceback((NotReady, NotReady(advice), None))
+
+
+def describe_corpus(train: pd.DataFrame, dev: pd.DataFrame) -> dict[str, Any]:
+    """Say which corpus this is, and return its `name`, `baseline` and `steps`."""
+    corpus = json.loads((FOLDER / "data" / "corpus.json").read_text(encoding="utf-8"))
+    print(f"{corpus['name']}: {len(train):,} training rows and {len(dev):,} dev rows.")
+    if corpus["practice"]:
+        print("This is the small practice corpus, model-written and model-labelled.")
+        print("Its figures are not those of SST-2, which the text describes.")
+    return corpus
+
+
+def as_csr(matrix: Any) -> sparse.csr_array:
+    """Your functions may return any sparse class, but are promised this one."""
+    return sparse.csr_array(matrix)
+
+
+def batches(rows: sparse.csr_array, size: int = 100) -> list[sparse.csr_array]:
+    """A few queries at a time, since SST-2's whole distance matrix would take 470 MB."""
+    return [rows[first : first + size] for first in range(0, rows.shape[0], size)]
+
+
+def points_in_the_plane(seed: int, times: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """Points and labels from three overlapping clouds of 60, 60 and 61, or `times` as many."""
+    labels = np.repeat([0, 1, 2], np.multiply([60, 60, 61], times))
+    centres = np.array([[-1.2, -0.7], [1.2, -0.7], [0.0, 1.3]])
+    return np.random.default_rng(seed).normal(centres[labels]), labels
+
+
+def token_table(tokens: list[str], vectorizer: Any, row: sparse.csr_array) -> pd.DataFrame:
+    """Where the weights in one text's `row` come from, heaviest first."""
+    counts = Counter(token for token in tokens if token in vectorizer.vocabulary)
+    columns = [vectorizer.vocabulary[token] for token in counts]
+    table = {
+        "times in the query": list(counts.values()),
+        "training rows with it": (vectorizer.train_rows[:, columns] != 0).sum(axis=0),
+        "idf": vectorizer.idf[columns],
+        "weight": row.toarray()[0, columns],
+    }
+    return pd.DataFrame(table, index=list(counts)).sort_values("weight", ascending=False).round(2)
+
+
+def as_python(settings: Mapping[str, Any]) -> str:
+    """Settings as you would type them, without NumPy's wrappers."""
+    return repr({name: np.asarray(value).item() for name, value in settings.items()})
+
+
+def final_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of FINAL_SETTINGS, once they are filled in."""
+    if missing := [name for name in SETTING_NAMES if settings.get(name) is None]:
+        raise NotReady(f"FINAL_SETTINGS in tuning.py lacks {', '.join(missing)}. Fill it in, save.")
+    return {name: settings[name] for name in SETTING_NAMES}
+
+
+def predict_test_set(predict: Callable[[list[str]], ArrayLike], size: int = 100) -> None:
+    """Write predictions.tsv, with the label that `predict` gives each test sentence."""
+    source = FOLDER / "data" / "test.tsv"
+    if not source.exists():
+        print("This corpus has no test set, so there is nothing to predict.")
+        return
+    test = pd.read_csv(source, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False, dtype=str)
+    texts = test["sentence"].tolist()
+    labels = [predict(texts[first : first + size]) for first in range(0, len(texts), size)]
+    table = pd.DataFrame({"index": test["index"], "prediction": np.concatenate(labels)})
+    table.to_csv(FOLDER / "predictions.tsv", sep="\t", index=False, lineterminator="\n")
+    print(f"Wrote {len(table):,} predictions to predictions.tsv.")
