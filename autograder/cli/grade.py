@@ -4,15 +4,17 @@ import argparse
 import math
 import os
 import sys
+import time
 import traceback
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from autograder.cli import options
 from autograder.errors import SetupError
 
 if TYPE_CHECKING:
     from autograder.results import Result
+    from autograder.settings import Gradescope
 
 
 def register(commands: options.Commands) -> None:
@@ -34,6 +36,12 @@ def register(commands: options.Commands) -> None:
         "--github", action="store_true", help="print annotations and add to the job summary"
     )
     ci.add_argument(
+        "--gradescope",
+        type=Path,
+        metavar="FILE",
+        help="also write Gradescope's results.json, and keep within that platform's limits",
+    )
+    ci.add_argument(
         "--fail-under", type=points, metavar="POINTS", help="exit with 3 unless these are earned"
     )
     parser.set_defaults(run=run)
@@ -46,26 +54,9 @@ def points(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.reports import junit, markdown, terminal
-    from autograder.reports.files import write_student_files
-    from autograder.reports.text import for_log
-    from autograder.storage import write_atomically
-
-    upload = arguments.submission.resolve()
-    result = grade(
-        arguments, arguments.student or (upload.name if upload.is_dir() else upload.stem)
-    )
-    print(terminal.render(result), flush=True)
-    print_fault(result)
-    write_student_files(result, arguments.out)
-    if arguments.junit:
-        write_atomically(arguments.junit, junit.render(result))
-    if arguments.markdown:
-        write_atomically(arguments.markdown, markdown.render(result))
-    if arguments.github:
-        _report_to_github(result, upload)
-    print(for_log(f"Feedback: {arguments.out / 'feedback.html'}"))
-
+    result, gradescope_options = _grade(arguments, started=time.monotonic())
+    _write_files(result, gradescope_options, arguments)
+    _print(result, arguments)
     if result.status == "grader_error":
         return options.EXIT_FAULT
     least = arguments.fail_under
@@ -74,39 +65,61 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def grade(arguments: argparse.Namespace, student: str, **grade_options: Any) -> "Result":
+def _grade(arguments: argparse.Namespace, started: float) -> "tuple[Result, Gradescope]":
     """Any fault comes back as a withheld grade, so that no stale report is left standing."""
+    from autograder.classroom import gradescope_run
     from autograder.classroom.grading import grade_upload
     from autograder.judge.grading import Judge, ungraded
     from autograder.reports.text import for_log, one_line
+    from autograder.settings import Gradescope
 
-    student, corpus = one_line(student), None
+    upload = arguments.submission.resolve()
+    student = one_line(arguments.student or (upload.name if upload.is_dir() else upload.stem))
+    corpus, grade_options = None, {}
+    arguments.out.mkdir(parents=True, exist_ok=True)
     try:
-        if not arguments.submission.exists():
+        if not upload.exists():
             raise SetupError(f"There is no submission at {arguments.submission}")
         corpus, settings = options.corpus_from(arguments), options.settings_from(arguments)
-        private = [arguments.submission, arguments.out]
+        if arguments.gradescope:
+            settings = gradescope_run.within_memory(settings)
+            grade_options = gradescope_run.grade_options(settings, arguments.gradescope, started)
+        private = [upload, arguments.out]
         with Judge(corpus, settings, arguments.allow_unconfined, private=private) as judge:
-            return grade_upload(judge, arguments.submission, student, **grade_options)
+            return grade_upload(judge, upload, student, **grade_options), settings.gradescope
     except Exception as error:
-        if not isinstance(error, SetupError | OSError):
-            print(for_log(traceback.format_exc()), file=sys.stderr)
-        return ungraded(student, "grader_error", for_log(str(error) or repr(error)), corpus)
+        problem = str(error) if isinstance(error, SetupError | OSError) else traceback.format_exc()
+        return ungraded(student, "grader_error", for_log(problem), corpus), Gradescope()
 
 
-def print_fault(result: "Result") -> None:
-    from autograder.reports.text import for_log
+def _write_files(result: "Result", shown: "Gradescope", arguments: argparse.Namespace) -> None:
+    from autograder.reports import gradescope, junit, markdown
+    from autograder.reports.files import write_student_files
+    from autograder.storage import write_atomically
 
-    if result.status == "grader_error":
-        print(for_log(f"autograder: {result.problem}"), file=sys.stderr)
-
-
-def _report_to_github(result: "Result", upload: Path) -> None:
-    from autograder.classroom.intake import read_upload
-    from autograder.reports import github, markdown
-
-    origins = read_upload(upload).origins if result.status == "graded" else {}
-    print(*github.annotations(result, origins), sep="\n")
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+    if arguments.gradescope:
+        write_atomically(arguments.gradescope, gradescope.render(result, shown))
+    write_student_files(result, arguments.out)
+    if arguments.junit:
+        write_atomically(arguments.junit, junit.render(result))
+    if arguments.markdown:
+        write_atomically(arguments.markdown, markdown.render(result))
+    if arguments.github and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         with Path(summary).open("a", encoding="utf-8") as file:
             file.write(markdown.render(result))
+
+
+def _print(result: "Result", arguments: argparse.Namespace) -> None:
+    from autograder.classroom.intake import read_upload
+    from autograder.reports import github, terminal
+    from autograder.reports.text import for_log
+
+    print(terminal.render(result))
+    print(for_log(f"Feedback: {arguments.out / 'feedback.html'}"), flush=True)
+    if arguments.github:
+        origins = read_upload(arguments.submission).origins if result.status == "graded" else {}
+        print(*github.annotations(result, origins), sep="\n", flush=True)
+    for note in result.staff_notes:
+        print(for_log(f"For staff: {note}"), file=sys.stderr)
+    if result.status == "grader_error":
+        print(for_log(f"autograder: {result.problem}"), file=sys.stderr)

@@ -8,7 +8,7 @@ import re
 
 from autograder.reports import outline
 from autograder.reports.terminal import findings_text
-from autograder.reports.text import one_line, printable
+from autograder.reports.text import for_log, one_line, printable
 from autograder.results import Result
 
 # At four bytes a character, this stays under the 1 MiB that GitHub takes as a step's summary.
@@ -32,7 +32,7 @@ def render(result: Result) -> str:
         blocks.append(f"### {_code_span(function.name)}: {function.tally}, {function.verdict}")
         if function.outcome != "not_attempted":
             blocks.append(_code_block(findings_text(function)))
-    return _joined_within_limit(blocks)
+    return for_log(_joined_within_limit(blocks))
 
 
 def _code_span(text: str) -> str:

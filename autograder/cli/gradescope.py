@@ -1,0 +1,36 @@
+"""autograder gradescope: build the zip that Gradescope grades with."""
+
+import argparse
+from pathlib import Path
+
+from autograder.cli import options
+
+
+def register(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "gradescope",
+        help="build the autograder zip for Gradescope",
+        description="Build the zip to upload under Configure Autograder on Gradescope.",
+    )
+    options.add_corpus_options(parser)
+    options.add_course_option(parser)
+    parser.add_argument(
+        "--out", type=Path, required=True, help="a .zip file, or a folder for autograder.zip"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from autograder.authoring.gradescope_bundle import build_bundle
+
+    corpus, settings = options.corpus_from(arguments), options.settings_from(arguments)
+    out = arguments.out
+    target = out if out.suffix.lower() == ".zip" else out / "autograder.zip"
+    print(f"Grading the reference on {corpus.name}, to put the expected values in the zip.")
+    reference = build_bundle(corpus, settings, target)
+    print(f"Wrote {target}. It holds the solutions and the seed: keep it from students.")
+    print(
+        f"On Gradescope, give the autograder {reference.score:g} points and a timeout of "
+        f"{settings.gradescope.timeout_minutes:g} minutes, "
+        f"and keep {reference.points_awaiting_marks} points for manual grading."
+    )

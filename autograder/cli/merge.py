@@ -1,0 +1,33 @@
+"""autograder merge: one gradebook from results that were graded one at a time."""
+
+import argparse
+from pathlib import Path
+
+from autograder.cli import options
+
+
+def register(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "merge",
+        help="gather results from CI into one gradebook",
+        description="Gather RESULTS/ID/result.json into OUT, as `batch` would have left it. "
+        "Students who are already in OUT are kept, unless RESULTS has them too.",
+    )
+    parser.add_argument("results", type=Path, metavar="RESULTS", help="a folder for each student")
+    parser.add_argument("--out", type=Path, required=True, help="folder for the class")
+    options.add_course_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.classroom.merge import merge
+    from autograder.reports.outline import headline
+    from autograder.reports.text import for_log, one_line
+    from autograder.settings import load_settings
+
+    results = merge(arguments.results, arguments.out, load_settings(arguments.course))
+    for result in results:
+        print(for_log(one_line(f"{result.student}: {headline(result)}. {result.problem or ''}")))
+    graded = sum(result.score is not None for result in results)
+    print(f"{graded} of {len(results)} graded. The gradebook is {arguments.out / 'grades.csv'}")
+    return options.EXIT_FAULT if any(r.status == "grader_error" for r in results) else 0

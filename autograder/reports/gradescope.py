@@ -1,0 +1,82 @@
+"""A result as Gradescope's results.json: one test for each function."""
+
+import json
+from typing import Any, get_args
+
+from autograder.reports import outline
+from autograder.reports.terminal import findings_text
+from autograder.reports.text import one_line, printable
+from autograder.results import Result
+from autograder.settings import Gradescope, Visibility
+
+PLACEHOLDER_NOTICE = "Gradescope needs a number, so it shows 0 for now. That is not your grade."
+UNFINISHED_NOTICE = (
+    "Grading was stopped before it finished, so only the points earned until then are counted. "
+    "Tell the course staff."
+)
+
+
+def render(result: Result, options: Gradescope, *, finished: bool = True) -> str:
+    """An unfinished report is written along the way, and stands only if the grader is killed."""
+    body = _withheld(result) if result.score is None else _graded(result, options, finished)
+    extra_data = {
+        "format": 1,
+        "status": result.status,
+        "finished": finished,
+        "rubric_version": result.rubric_version,
+        "corpus_fingerprint": result.corpus_fingerprint,
+        "protections": result.protections,
+    }
+    # Gradescope's default for `output` renders HTML.
+    as_text = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+    report = body | as_text | {"stdout_visibility": "hidden", "extra_data": extra_data}
+    return json.dumps(report, indent=1) + "\n"
+
+
+def _withheld(result: Result) -> dict[str, Any]:
+    """Always visible: a student whose upload was not graded must learn of it in time."""
+    output = printable("\n".join([*outline.notices(result), PLACEHOLDER_NOTICE]))
+    test = {"name": outline.headline(result), "status": "failed", "output": output}
+    return {"score": 0, "output": output, "visibility": "visible", "tests": [test]}
+
+
+def _graded(result: Result, options: Gradescope, finished: bool) -> dict[str, Any]:
+    feedback = max(options.scores, options.feedback, key=get_args(Visibility).index)
+    tests = []
+    for part_number, part in enumerate(outline.parts_of(result), 1):
+        for number, function in enumerate(part.functions, 1):
+            label = {
+                "name": one_line(f"{part.name}: {function.name}"),
+                "number": f"{part_number}.{number}",
+            }
+            tests += _tests(function, label, options.scores, feedback)
+    # Gradescope hides its own total while any test is hidden, so it is also said here.
+    lines = [outline.headline(result) if options.scores == "visible" else "Your work was received."]
+    lines += [] if finished else [UNFINISHED_NOTICE]
+    lines += outline.notices(result)
+    if result.notes:
+        notes = printable("\n".join(result.notes))
+        tests.insert(0, {"name": "Notes", "number": "0", "output": notes, "visibility": feedback})
+    report = {"score": result.score, "output": printable("\n".join(lines)), "tests": tests}
+    if options.leaderboard and result.final_accuracy is not None:
+        report["leaderboard"] = [{"name": "Dev accuracy", "value": round(result.final_accuracy, 4)}]
+    return report
+
+
+def _tests(
+    function: outline.Group, label: dict[str, str], scores: Visibility, feedback: Visibility
+) -> list[dict[str, Any]]:
+    test: dict[str, Any] = label | {"visibility": scores}
+    test |= {"score": function.score, "max_score": function.max_score}
+    if function.outcome == "needs_marking":
+        return [test | {"status": "passed", "output": "Answered. Staff will mark it."}]
+    if not function.missed:
+        return [test | {"status": "passed"}]
+    test["status"] = "failed"
+    if feedback == scores:
+        return [test | {"output": findings_text(function)}]
+    later = {"name": f"{label['name']} (feedback)", "status": "failed", "visibility": feedback}
+    return [
+        test | {"output": function.verdict},
+        label | later | {"output": findings_text(function)},
+    ]
