@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from autograder import paths
+from autograder.authoring.notebook import student_notebook
 from autograder.errors import SetupError
 from autograder.storage import write_atomically
 
@@ -46,6 +47,11 @@ def module_stubs() -> dict[str, str]:
     }
 
 
+def generated_files() -> dict[str, str]:
+    """What assignment/ holds that is made from the reference. This needs nbgrader."""
+    return {**module_stubs(), paths.NOTEBOOK_NAME: student_notebook()}
+
+
 def _replace_solutions(source: str, replacement: Callable[[re.Match[str]], str]) -> str:
     markers = MARKER.findall(source)
     # A mistyped marker would otherwise leave its solution in the stub.
@@ -60,5 +66,5 @@ def _replace_solutions(source: str, replacement: Callable[[re.Match[str]], str])
 
 
 if __name__ == "__main__":
-    for name, text in module_stubs().items():
+    for name, text in generated_files().items():
         write_atomically(paths.ASSIGNMENT / name, text)

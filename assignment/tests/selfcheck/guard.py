@@ -1,0 +1,122 @@
+"""The grader's limits, imitated in a way that works on every operating system."""
+
+import ctypes
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from selfcheck import FOLDER
+
+SMALL_SECONDS = 5
+POLL_SECONDS = 0.1
+FORBIDDEN_LIBRARIES = ("sklearn.", "scipy.spatial.", "nltk.metrics.")
+FORBIDDEN_EVENTS = {
+    *("socket.connect", "socket.getaddrinfo"),
+    *("subprocess.Popen", "os.system", "os.fork"),
+    *("_posixsubprocess.fork_exec", "_winapi.CreateProcess"),
+}
+IMPORTING = ("importlib._bootstrap",)
+OFF_THE_CLOCK = (*IMPORTING, "selfcheck.loader", "bdb", "pydevd")  # Imports and debuggers.
+
+
+class TooSlow(BaseException):
+    """Not an Exception, so that `except Exception` in an endless loop does not swallow it."""
+
+
+class Run(threading.Thread):
+    """One piece of your code, in a thread of its own so that it can be left behind."""
+
+    def __init__(self, action: Callable[[], Any], watch_libraries: bool = True) -> None:
+        super().__init__(daemon=True)
+        self.action = action
+        self.watch_libraries = watch_libraries
+        self.value: Any = None
+        self.error: BaseException | None = None
+        self.forbidden_call: str | None = None
+
+    def finish_within(self, seconds: float) -> "Run":
+        self.start()
+        remaining = seconds
+        while remaining > 0:
+            self.join(POLL_SECONDS)
+            if not self.is_alive():
+                return self
+            if not _is_inside(sys._current_frames().get(self.ident), OFF_THE_CLOCK):
+                remaining -= POLL_SECONDS
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(self.ident), ctypes.py_object(TooSlow)
+        )
+        self.join(1)
+        self.error = self.error or TooSlow()
+        return self
+
+    def run(self) -> None:
+        if self.watch_libraries:
+            sys.setprofile(self._note_forbidden_call)
+        try:
+            self.value = self.action()
+        except BaseException as error:
+            self.error = error
+
+    def _note_forbidden_call(self, frame: FrameType, event: str, _: object) -> None:
+        if event != "call" or self.forbidden_call:
+            return
+        module = f"{frame.f_globals.get('__name__')}."
+        if module.startswith(FORBIDDEN_LIBRARIES) and not _is_inside(frame, IMPORTING):
+            self.forbidden_call = module
+
+
+def your_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    return [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if Path(frame.filename).parent == FOLDER
+    ]
+
+
+def what_happened(error: BaseException) -> str:
+    if isinstance(error, TooSlow):
+        return "did not finish in time"
+    if isinstance(error, SystemExit):
+        return "tried to exit Python"
+    raised = f"raised {type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
+    if isinstance(error, OSError):
+        return f"{raised} (grading gives your code no data files, network or other processes)"
+    return raised
+
+
+def _is_inside(frame: FrameType | None, modules: tuple[str, ...]) -> bool:
+    while frame is not None:
+        if frame.f_globals.get("__name__") in modules:
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _is_data_file(name: object) -> bool:
+    if not isinstance(name, str | os.PathLike):
+        return False
+    path = Path(name).absolute()
+    if "nltk_data" in path.parts:
+        return True
+    is_code = path.suffix in {".py", ".pyc"} or path.is_relative_to(sys.prefix)
+    return path.is_relative_to(FOLDER) and not is_code
+
+
+def _refuse_what_grading_refuses(event: str, arguments: tuple[Any, ...]) -> None:
+    if event != "open" and event not in FORBIDDEN_EVENTS:
+        return
+    if not isinstance(threading.current_thread(), Run):
+        return
+    if _is_inside(sys._getframe(), (*IMPORTING, "bdb")):
+        return
+    if event != "open" or _is_data_file(arguments[0]):
+        raise PermissionError(f"{event} is not allowed here")
+
+
+sys.addaudithook(_refuse_what_grading_refuses)
