@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import pandas as pd
 
@@ -83,10 +83,9 @@ def find_files(directory: Path) -> dict[str, Path]:
     )
     if not directory.is_dir():
         raise SetupError(f"There is no corpus folder at {directory}. {advice}")
-    tables = sorted(p for p in directory.iterdir() if p.suffix.lower() in {".tsv", ".csv"})
     files = {}
-    for split, stems in FILE_STEMS.items():
-        found = [path for path in tables if path.stem.lower() in stems]
+    for split in FILE_STEMS:
+        found = sorted(path for path in directory.iterdir() if split_of(path) == split)
         if len(found) > 1:
             names = " and ".join(path.name for path in found)
             raise SetupError(f"{directory} has {names}. Keep one as the {split} set.")
@@ -95,6 +94,13 @@ def find_files(directory: Path) -> dict[str, Path]:
         elif split in MIN_ROWS:
             raise SetupError(f"{directory} has no {split}.tsv or {split}.csv. {advice}")
     return files
+
+
+def split_of(path: PurePath) -> str | None:
+    """The split that a file of this name holds, if any."""
+    if path.suffix.lower() not in {".tsv", ".csv"}:
+        return None
+    return next((split for split, stems in FILE_STEMS.items() if path.stem.lower() in stems), None)
 
 
 def _read_split(

@@ -16,11 +16,15 @@ from autograder.errors import SetupError
 
 MAX_MEGABYTES = 100
 MAX_ROWS = 1_000_000
-MAX_COLUMNS = 2_000
+MAX_CELLS = 10_000_000
+MAX_CELL_CHARACTERS = 2_000_000
 SEPARATORS = "\t,;|"
 LINES_SEARCHED_FOR_HEADER = 100
+CHARACTERS_SEARCHED_PER_LINE = 50_000
 
 QUOTED_CELL = r'"(?:[^"]++|"")*+"'
+
+csv.field_size_limit(MAX_CELL_CHARACTERS)
 
 
 class Row(NamedTuple):
@@ -74,7 +78,7 @@ class Table:
         """The file with new cells in one column, keyed by `Row.line`. No other byte changes."""
         separator, quoted, _ = self.layout
         plain = rf"[^{separator}\r\n]*"
-        cell = re.compile(f"(?: *{QUOTED_CELL})?{plain}" if quoted else plain)
+        cell = re.compile(f" *((?:{QUOTED_CELL})?{plain})" if quoted else f" *({plain})")
         text = "".join(self.lines)
         pieces, copied, line_start = [], 0, 0
         for number, line in enumerate(self.lines, start=1):
@@ -86,7 +90,13 @@ class Table:
                 pieces += [text[copied:start], separator * missing, value]
                 copied = end
             line_start += len(line)
-        return self.byte_order_mark + "".join([*pieces, text[copied:]]).encode(self.encoding)
+        try:
+            return self.byte_order_mark + "".join([*pieces, text[copied:]]).encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise SetupError(
+                f"{self.path} is in {self.encoding}, which has no {error.object[error.start]!r}. "
+                "In a spreadsheet, save it as CSV UTF-8."
+            ) from error
 
 
 def name_key(name: str) -> str:
@@ -102,7 +112,7 @@ def read_table(path: Path, header_names: Iterable[str] = ()) -> Table:
     content = _read_bytes(path)
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
-    if "\0" in text or decoded.contains_replacement_characters:
+    if "\0" in text or (text and decoded.contains_replacement_characters):
         raise SetupError(f"{path} is not a text table. In a spreadsheet, save it as CSV UTF-8.")
     if text.count("\n") > MAX_ROWS or text.count("\r") > MAX_ROWS:
         raise SetupError(f"{path} has more than {MAX_ROWS:,} lines, which is the limit.")
@@ -125,10 +135,14 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _find_layout(path: Path, lines: list[str], known: set[str]) -> Layout:
-    filled = (Row(n, [line]) for n, line in enumerate(lines, start=1) if line.strip())
+    filled = (
+        (n, line[:CHARACTERS_SEARCHED_PER_LINE])
+        for n, line in enumerate(lines, start=1)
+        if line.strip()
+    )
     top = list(islice(filled, LINES_SEARCHED_FOR_HEADER))
     separators = SEPARATORS
-    if top and (declared := re.match(r'"?sep=([\t,;|])', top[0].cells[0], re.IGNORECASE)):
+    if top and (declared := re.match(r'"?sep=([\t,;|])', top[0][1], re.IGNORECASE)):
         separators, top = declared[1], top[1:]
     candidates = [found for sep in separators for found in _rate_as_headers(top, sep, known)]
     if not candidates:
@@ -138,16 +152,16 @@ def _find_layout(path: Path, lines: list[str], known: set[str]) -> Layout:
 
 
 def _rate_as_headers(
-    top: list[Row], separator: str, known: set[str]
+    top: list[tuple[int, str]], separator: str, known: set[str]
 ) -> Iterator[tuple[tuple[int, bool, int], str, int]]:
     """A header holds known names, has several cells, and is as wide as the rows below it."""
     split = [
-        (line, [cell.strip().strip('"') for cell in text.split(separator, MAX_COLUMNS)])
-        for line, (text,) in top
+        (line, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))
+        for line, text in top
     ]
     widths_below = Counter(len(cells) for _, cells in split)
     for line, cells in split:
-        if names := [name_key(cell) for cell in cells if cell]:
+        if names := [name_key(cell) for cell in cells if cell.strip()]:
             rating = len(known.intersection(names)), len(names) > 1, widths_below[len(cells)]
             yield rating, separator, line
         widths_below[len(cells)] -= 1
@@ -158,7 +172,7 @@ def _uses_quotes(lines: list[str]) -> bool:
     text = "".join(lines)
     if '"' not in text:
         return True
-    outside, _ = re.subn(rf"(?<![^\t\r\n]){QUOTED_CELL}(?![^\t\r\n])", "cell", text)
+    outside = re.sub(rf"(?<![^\t\r\n]){QUOTED_CELL}(?![^\t\r\n])", "cell", text)
     if '"' in outside:
         return False
     # A quote that opens one sentence and another that ends a later one would swallow whole rows.
@@ -178,11 +192,12 @@ def _read_rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[str],
     rows, line = [], layout.header_line
     try:
         header = [title.strip() for title in next(reader)]
-        if (width := len(header)) > MAX_COLUMNS:
-            raise SetupError(f"{path} has more than {MAX_COLUMNS:,} columns, which is the limit.")
+        width = len(header)
+        if width * len(lines) > MAX_CELLS:
+            raise SetupError(f"{path} has more than {MAX_CELLS:,} cells, which is the limit.")
         line = layout.header_line + reader.line_num
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = list(map(str.strip, record))
             if any(cells) and cells != header:
                 if len(cells) != width:
                     cells = _fit(cells, width, f"{path}, line {line}", layout.separator)
@@ -210,7 +225,7 @@ def _find_cell(
 ) -> tuple[int, int, int]:
     """Where a cell of the row at `start` lies, and how many separators a short row lacks."""
     for index in range(column + 1):
-        end = next(cell.finditer(text, start)).end()
+        start, end = next(cell.finditer(text, start)).span(1)
         if index == column:
             break
         if not text.startswith(separator, end):
