@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from autograder.classroom.candidates import imported_names, plain_name, text_of
 from autograder.classroom.listing import EXPECTED_FILES, LIBRARIES, Entry
-from autograder.classroom.matching import imported_names, plain_name, text_of
 from autograder.classroom.uploads import MB, UploadProblem
 from autograder.paths import ASSIGNMENT, NOTEBOOK_NAME
 
@@ -138,6 +138,6 @@ def _offers(
     for root in entry.path.parents:
         if root in nearness:
             path = entry.path.relative_to(root)
-            yield (-entry.attempt, nearness[root], False), path, entry
+            yield (entry.age, nearness[root], False), path, entry
             if plain != path.name and plain.strip("."):
-                yield (-entry.attempt, nearness[root], True), path.with_name(plain), entry
+                yield (entry.age, nearness[root], True), path.with_name(plain), entry

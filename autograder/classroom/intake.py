@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
+from autograder.classroom.candidates import choose_files, is_untouched, plain_name
 from autograder.classroom.companions import Companions
 from autograder.classroom.listing import EXPECTED_FILES, Entry, Listing
-from autograder.classroom.matching import choose_files, is_untouched, plain_name
 from autograder.classroom.uploads import Folder, UploadProblem, folder_of, node_on_disk
 from autograder.errors import SetupError
 from autograder.judge.submission import Submission
@@ -24,11 +24,10 @@ def read_upload(path: Path) -> Submission:
 
 
 def normalise(upload: Folder, preferred: Sequence[str] = ()) -> Submission:
-    """Files at or under a `preferred` path win over other candidates."""
+    """Files at or under a `preferred` path win over other candidates, the first path most."""
     listing = Listing(upload)
-    for path in preferred:
-        if not any(entry.path.is_relative_to(path) for entry in listing.entries):
-            raise UploadProblem(f"Staff chose {path}, which is not in this upload.")
+    if preferred and not any(entry.path.is_relative_to(preferred[0]) for entry in listing.entries):
+        raise UploadProblem(f"Staff chose {preferred[0]}, which is not in this upload.")
     chosen = choose_files(listing.entries, preferred)
     for archive, cause in listing.refused:
         if not preferred and _may_hold_work(archive, chosen):
@@ -38,6 +37,7 @@ def normalise(upload: Folder, preferred: Sequence[str] = ()) -> Submission:
     companions = Companions(chosen, listing.entries)
     kept = chosen | companions.kept
     notes = [
+        *(["Staff chose which files to grade."] if preferred else []),
         *_choice_notes(chosen),
         *_rival_notes(kept, listing.entries),
         *(f"{archive.path} was left out. {cause}" for archive, cause in listing.refused),
@@ -53,8 +53,7 @@ def normalise(upload: Folder, preferred: Sequence[str] = ()) -> Submission:
 
 def _may_hold_work(archive: Entry, chosen: Mapping[str, Entry]) -> bool:
     return len(chosen) < len(EXPECTED_FILES) or any(
-        entry.attempt < archive.attempt or is_untouched(name, entry)
-        for name, entry in chosen.items()
+        entry.age > archive.age or is_untouched(name, entry) for name, entry in chosen.items()
     )
 
 
@@ -84,7 +83,7 @@ def _rival_notes(kept: Mapping[str, Entry], entries: Sequence[Entry]) -> Iterato
             is_rival = name.suffix == expected.suffix and expected.stem in name.stem
             if is_rival and entry not in used and not name.name.startswith("test_"):
                 winner = kept.get(expected.name)
-                if winner and winner.attempt > entry.attempt and name == expected:
+                if winner and winner.age < entry.age and name == expected:
                     yield f"An earlier upload of {expected} was replaced by the latest."
                 else:
                     yield f"{entry.path} was not graded."

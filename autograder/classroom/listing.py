@@ -54,7 +54,7 @@ class Entry:
     """A file by its path in the upload, in which an archive counts as a folder."""
 
     path: PurePosixPath
-    attempt: int
+    age: int
     file: File
     tally: _Tally
 
@@ -77,7 +77,7 @@ class _Place:
     """`boundary` is the student's own folder on disk, beyond which no link is followed."""
 
     path: PurePosixPath
-    attempt: int = 0
+    age: int = 0
     archive_depth: int = 0
     boundary: Path | None = None
 
@@ -106,9 +106,9 @@ class Listing:
         boundary = place.boundary or folder.location
         for node in _without_environment(folder, children):
             if not is_clutter(node):
-                attempt = node.attempt or place.attempt
+                age = node.age or place.age
                 self._visit(
-                    node, _Place(place.path / node.name, attempt, place.archive_depth, boundary)
+                    node, _Place(place.path / node.name, age, place.archive_depth, boundary)
                 )
 
     def _visit(self, node: Node, place: _Place) -> None:
@@ -125,7 +125,7 @@ class Listing:
             case Folder():
                 self._walk(node, place)
             case File():
-                self._add(Entry(place.path, place.attempt, node, self._tally), place)
+                self._add(Entry(place.path, place.age, node, self._tally), place)
 
     def _add(self, entry: Entry, place: _Place) -> None:
         if is_archive(entry.file):

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from autograder.classroom.records import Student
+
 MB = 2**20
 
 
@@ -21,10 +23,10 @@ class UploadProblem(Exception):
 
 @dataclass(frozen=True)
 class Node:
-    """`attempt` orders what a platform says was uploaded at different times."""
+    """`age` counts the later uploads that the platform holds: 0 is the latest attempt."""
 
     name: str
-    attempt: int = field(default=0, kw_only=True)
+    age: int = field(default=0, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,14 @@ class Forbidden(Node):
     """A member for which the whole archive is refused."""
 
     reason: str
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Everything that one student sent. `student.id` is still only a suggestion."""
+
+    student: Student
+    folder: Folder
 
 
 def folder_of(nodes: Sequence[Node]) -> Folder:

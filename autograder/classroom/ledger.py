@@ -1,0 +1,91 @@
+"""Stores each result with the key it was graded under, so that a rerun does only what is left."""
+
+import hashlib
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from autograder.classroom import records
+from autograder.errors import SetupError
+from autograder.reports.files import write_student_files
+from autograder.results import Result
+from autograder.storage import write_atomically
+
+
+class Key(BaseModel, frozen=True):
+    """`submission` is None for an unusable upload. `intake` covers its notes or its problem."""
+
+    format: Literal[1] = 1
+    submission: str | None = None
+    intake: str = ""
+    rubric: str
+    seed: str
+    limits: str
+    corpus: str
+
+
+class Graded(BaseModel):
+    key: Key
+    result: Result
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()
+
+
+class Ledger:
+    """One student's folder. The key goes first and comes back last, so it vouches for all."""
+
+    def __init__(self, out: Path, student_id: str) -> None:
+        self._folder = records.student_folder(out, student_id)
+        self._key = self._folder / "key.json"
+        self._previous = self._folder / "previous.json"
+        self._sources = records.sources_folder(out, student_id)
+        self.candidates = self._folder / "candidates"
+
+    def current(self) -> Graded | None:
+        with suppress(FileNotFoundError, ValidationError, SetupError):
+            key = Key.model_validate_json(self._key.read_bytes())
+            return Graded(key=key, result=Result.load(self._folder / "result.json"))
+        return None
+
+    def previous(self) -> Graded | None:
+        """The result from before the latest change of rubric, seed, limits or corpus."""
+        with suppress(FileNotFoundError, ValidationError):
+            return Graded.model_validate_json(self._previous.read_bytes())
+        return None
+
+    def holds(self, key: Key) -> bool:
+        current = self.current()
+        is_whole = (self._folder / "feedback.html").exists()
+        is_whole &= key.submission is None or self._sources.exists()
+        return is_whole and current is not None and current.key == key
+
+    def store(self, key: Key, result: Result, files: Mapping[str, bytes]) -> None:
+        """`files` are the sources, or an ambiguous upload's candidates."""
+        old = self.current()
+        if old and old.key.submission == key.submission and causes(old.key, key):
+            write_atomically(self._previous, old.model_dump_json())
+        self._key.unlink(missing_ok=True)
+        replace_folder(self._sources, files if key.submission else {})
+        replace_folder(self.candidates, {} if key.submission else files)
+        write_student_files(result, self._folder)
+        if result.status != "grader_error":
+            write_atomically(self._key, key.model_dump_json(indent=1) + "\n")
+
+
+def causes(before: Key, after: Key) -> list[str]:
+    names = ("rubric", "seed", "limits", "corpus")
+    return [name for name in names if getattr(before, name) != getattr(after, name)]
+
+
+def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

@@ -1,0 +1,111 @@
+"""autograder batch: a whole class, from its download to its grades."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.cli import options
+
+if TYPE_CHECKING:
+    from autograder.classroom.batch import Summary
+    from autograder.classroom.records import Change
+
+_MAX_LISTED = 10
+
+
+def register(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "batch",
+        help="grade a whole class",
+        description="Grade a class. Run it again at any time: it grades only what has changed.",
+        epilog="Exit status: 0 when grading finished, whatever students uploaded; "
+        "1 for a fault of the grader or its set-up.",
+    )
+    parser.add_argument(
+        "submissions",
+        type=Path,
+        nargs="+",
+        metavar="SUBMISSIONS",
+        help="a platform's download, an nbgrader submitted/ tree, or a folder with an entry for "
+        "each student; of several, a later one's upload replaces an earlier one's",
+    )
+    options.add_grading_options(parser)
+    parser.add_argument("--out", type=Path, required=True, help="folder for the class's results")
+    parser.add_argument(
+        "--jobs", type=job_count, metavar="N", help="students at a time (default: one a core)"
+    )
+    parser.add_argument("--assignment", metavar="NAME", help="if an nbgrader tree holds several")
+    parser.set_defaults(run=run)
+
+
+def job_count(text: str) -> int:
+    if (count := int(text)) < 1:
+        raise ValueError(text)
+    return count
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.classroom.batch import grade_class
+    from autograder.reports.text import for_log, one_line
+
+    corpus, settings = options.corpus_from(arguments), options.settings_from(arguments)
+    if corpus.is_practice:
+        print("Grading on the practice corpus (model-written and model-labelled), not on SST-2.")
+    summary = grade_class(
+        arguments.submissions,
+        arguments.out,
+        corpus,
+        settings,
+        jobs=arguments.jobs or _jobs_that_fit(settings.limits.memory_mb),
+        assignment=arguments.assignment,
+        allow_unconfined=arguments.allow_unconfined,
+    )
+    for line in _report(summary):
+        print(for_log(line))
+    for student, problem in summary.faults.items():
+        print(for_log(f"autograder: {student}: {one_line(problem)[-300:]}"), file=sys.stderr)
+    if summary.faults:
+        print("autograder: those grades are withheld. Run this again to retry.", file=sys.stderr)
+    return options.EXIT_FAULT if summary.faults else 0
+
+
+def _jobs_that_fit(memory_mb: int) -> int:
+    import psutil
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().total // (memory_mb * 2**20)))
+
+
+def _report(summary: "Summary") -> Iterator[str]:
+    from autograder.reports.text import one_line
+
+    record = summary.record
+    platforms = ", ".join(sorted({student.platform for student in record.students}))
+    yield (
+        f"Found {len(record.students)} submissions ({platforms}): "
+        f"{len(summary.graded)} graded now, {len(summary.unchanged)} unchanged."
+    )
+    yield from _first_few([one_line(note) for note in record.notes])
+    graded = set(summary.graded)
+    if changes := [change for change in record.changes if change.student in graded]:
+        causes = " and ".join(sorted({cause for change in changes for cause in change.causes}))
+        yield f"Moved by the change of {causes}:"
+        yield from _first_few([_describe(change) for change in changes])
+    yield from summary.closing_lines
+
+
+def _describe(change: "Change") -> str:
+    from autograder.reports.text import clip, points
+
+    checks = ", ".join(f"{c.check} {(c.after or 0) - (c.before or 0):+g}" for c in change.checks)
+    scores = f"{points(change.before)} -> {points(change.after)}"
+    return f"  {change.student}: {scores} ({clip(checks, 200)})"
+
+
+def _first_few(lines: list[str]) -> Iterator[str]:
+    yield from lines[:_MAX_LISTED]
+    if len(lines) > _MAX_LISTED:
+        yield f"  ... and {len(lines) - _MAX_LISTED} more, on the class page."
