@@ -16,7 +16,7 @@ from autograder.classroom.changes import change_of
 from autograder.classroom.downloads import open_download
 from autograder.classroom.enrolment import enrol
 from autograder.classroom.jobs import Fault, Task, grade_all
-from autograder.classroom.ledger import Key, Ledger, digest
+from autograder.classroom.result_store import Key, ResultStore, digest
 from autograder.classroom.settlements import settled_submission
 from autograder.classroom.uploads import Upload, UploadProblem
 from autograder.corpus import Corpus
@@ -72,7 +72,7 @@ def grade_class(
         try:
             record.save(out)
             _Run(out, corpus, settings, summary).grade(uploads, open_judge, jobs)
-            changes = (change_of(Ledger(out, student.id)) for student in record.students)
+            changes = (change_of(ResultStore(out, student.id)) for student in record.students)
             record.changes = [change for change in changes if change]
             record.finished = True
             record.save(out)
@@ -128,7 +128,7 @@ class _Run:
                 if isinstance(outcome, Fault):
                     outcome = ungraded(task.student, "grader_error", outcome.cause, self._corpus)
                 key = self._key_of(task.submission)
-                Ledger(self._out, task.student).store(key, outcome, task.submission.files)
+                ResultStore(self._out, task.student).save(key, outcome, task.submission.files)
                 if outcome.status == "grader_error":
                     self._summary.faults[task.student] = outcome.problem or ""
                 else:
@@ -144,7 +144,7 @@ class _Run:
             except UploadProblem as problem:
                 self._set_aside(student, problem)
             else:
-                if not Ledger(self._out, student).holds(self._key_of(submission)):
+                if not ResultStore(self._out, student).holds(self._key_of(submission)):
                     yield Task(student, submission)
                     continue
                 self._summary.unchanged.append(student)
@@ -155,10 +155,10 @@ class _Run:
         return self._base_key.model_copy(update=update)
 
     def _set_aside(self, student: str, problem: UploadProblem) -> None:
-        ledger = Ledger(self._out, student)
+        store = ResultStore(self._out, student)
         intake = digest(str(problem), Submission(problem.candidates).hash)
         key = self._base_key.model_copy(update={"intake": intake})
-        if ledger.holds(key):
+        if store.holds(key):
             return
         result = ungraded(student, "needs_attention", str(problem), self._corpus)
         settle = shlex.join(["autograder", "settle", str(self._out), student])
@@ -167,8 +167,8 @@ class _Run:
             name = f"{number}_" + re.sub(r"[^\w.-]", "_", PurePosixPath(path).name)[-50:]
             copies[name] = content
             result.staff_notes.append(
-                f"To grade {path} (copied to {ledger.candidates / name}): "
+                f"To grade {path} (copied to {store.candidates / name}): "
                 f"{settle} --use={shlex.quote(path)}"
             )
         result.staff_notes.append(f"To grade other files instead: {settle} --replace-with PATH")
-        ledger.store(key, result, copies)
+        store.save(key, result, copies)

@@ -1,13 +1,13 @@
 """Who moved after a change of rubric, on which checks, and by how much."""
 
-from autograder.classroom.ledger import Ledger, causes
 from autograder.classroom.records import Change, CheckChange
+from autograder.classroom.result_store import ResultStore, causes
 
 
-def change_of(ledger: Ledger) -> Change | None:
+def change_of(store: ResultStore) -> Change | None:
     """None unless the same submission was graded before and some check now scores otherwise."""
-    old = ledger.previous()
-    new = old and ledger.current()
+    old = store.previous()
+    new = old and store.current()
     if not old or not new or old.key.submission != new.key.submission:
         return None
     if old.result.score is None or new.result.score is None:

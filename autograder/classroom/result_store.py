@@ -37,7 +37,7 @@ def digest(*values: object) -> str:
     return hashlib.sha256(ascii(values).encode()).hexdigest()
 
 
-class Ledger:
+class ResultStore:
     """One student's folder. The key goes first and comes back last, so it vouches for all."""
 
     def __init__(self, out: Path, student_id: str) -> None:
@@ -65,14 +65,14 @@ class Ledger:
         is_whole &= key.submission is None or self._sources.exists()
         return is_whole and current is not None and current.key == key
 
-    def store(self, key: Key, result: Result, files: Mapping[str, bytes]) -> None:
+    def save(self, key: Key, result: Result, files: Mapping[str, bytes]) -> None:
         """`files` are the sources, or an ambiguous upload's candidates."""
         old = self.current()
         if old and old.key.submission == key.submission and causes(old.key, key):
             write_atomically(self._previous, old.model_dump_json())
         self._key.unlink(missing_ok=True)
-        replace_folder(self._sources, files if key.submission else {})
-        replace_folder(self.candidates, {} if key.submission else files)
+        _replace_folder(self._sources, files if key.submission else {})
+        _replace_folder(self.candidates, {} if key.submission else files)
         write_student_files(result, self._folder)
         if result.status != "grader_error":
             write_atomically(self._key, key.model_dump_json(indent=1) + "\n")
@@ -83,7 +83,7 @@ def causes(before: Key, after: Key) -> list[str]:
     return [name for name in names if getattr(before, name) != getattr(after, name)]
 
 
-def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+def _replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     if folder.exists():
         shutil.rmtree(folder)
     for name, content in files.items():
