@@ -20,6 +20,8 @@ TEXT_COLUMNS = ("sentence", "text", "review", "tweet", "document", "phrase", "co
 LABEL_COLUMNS = ("label", "labels", "sentiment", "class", "category", "target", "polarity")
 FILE_STEMS = {"train": ("train",), "dev": ("dev", "validation", "valid", "val"), "test": ("test",)}
 MIN_ROWS = {"train": 50, "dev": 10}
+# Among so few classes, a label used once is a slip or a row of totals.
+FEW_CLASSES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,19 +144,25 @@ def _one_line(cell: str) -> str:
 def _label_meanings(train: _Split, dev: _Split) -> dict[str, int | str]:
     """The class that each spelling of a label stands for."""
     spellings = [label for label, _ in Counter(train.labels + dev.labels).most_common()]
-    whole = {x: re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2})?", x) for x in spellings}
-    meaning: dict[str, int | str]
-    if all(whole.values()):
-        meaning = {label: int(match[1]) for label, match in whole.items() if match}
-    else:
+    whole = {label: _whole_number(label) for label in spellings}
+    meaning: dict[str, int | str] = {label: n for label, n in whole.items() if n is not None}
+    if len(meaning) < len(spellings):
         commonest = {label.casefold(): label for label in reversed(spellings)}
         meaning = {label: commonest[label.casefold()] for label in spellings}
     _check_classes(train, dev, meaning)
     return meaning
 
 
+def _whole_number(label: str) -> int | None:
+    try:
+        number = float(re.sub(r",00?$", "", label))
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and abs(number) < 2**53 else None
+
+
 def _check_classes(train: _Split, dev: _Split, meaning: dict[str, int | str]) -> None:
-    classes = {meaning[label] for label in set(train.labels)}
+    classes = Counter(map(meaning.get, train.labels))
     if len(classes) < 2:
         raise SetupError(
             f"Every row of {train.table.path} has the label {train.labels[0][:40]!r}. "
@@ -164,6 +172,12 @@ def _check_classes(train: _Split, dev: _Split, meaning: dict[str, int | str]) ->
         raise SetupError(
             f"{train.table.path} has {len(classes)} different labels in {len(train.labels)} rows, "
             "so they are not classes. Name the labels' column with --label-column."
+        )
+    if len(classes) <= FEW_CLASSES and 1 in classes.values():
+        index = next(i for i, label in enumerate(train.labels) if classes[meaning[label]] == 1)
+        raise SetupError(
+            f"{train.table.where(train.table.rows[index])}: no other training row has the label "
+            f"{train.labels[index][:40]!r}. Mend the label, or delete the row."
         )
     for row, label in zip(dev.table.rows, dev.labels, strict=True):
         if meaning[label] not in classes:

@@ -1,5 +1,7 @@
 import csv
+import runpy
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -72,7 +74,7 @@ def test_one_changed_label_makes_another_corpus(practice, tmp_path, split):
     ("saved", "classes"),
     [
         (["-1", "0", "+1", "10"], {-1, 0, 1, 10}),
-        (["0.0", "1.0", "1"], {0, 1}),
+        (["0.0", "1.0", "1", "0E+00", "１", '"1,0"'], {0, 1}),
         (["NA", "None", "nan"], {"NA", "None", "nan"}),
         (["1", "2", "other"], {"1", "2", "other"}),
         (["0.5", "1.0"], {"0.5", "1.0"}),
@@ -83,6 +85,11 @@ def test_labels_are_all_integers_or_all_text(tmp_path, saved, classes):
     corpus = load_corpus(write_corpus(tmp_path, saved))
     for frame in (corpus.train, corpus.dev):
         assert set(map(repr, frame["label"].tolist())) == set(map(repr, classes))
+
+
+def test_among_many_classes_one_may_be_rare(tmp_path):
+    append(write_corpus(tmp_path, range(25)) / "train.csv", "a film,99\n")
+    assert load_corpus(tmp_path).train["label"].nunique() == 26
 
 
 def test_text_stays_text_on_one_line(tmp_path):
@@ -116,6 +123,8 @@ def test_test_labels_are_never_exposed(tmp_path):
         (lambda d: write_corpus(d, range(60)), "60 different labels in 60 rows"),
         (lambda d: write_corpus(d, dev_labels=["0", "2"]), "dev.csv, line 3: no training .* '2'"),
         (lambda d: append(d / "train.csv", "a film,\n"), "line 62: 'label' is blank"),
+        (lambda d: append(d / "train.csv", "Total,30\n"), "line 62: no other .* '30'"),
+        (lambda d: append(d / "train.csv", "a film,#N/A\n"), "line 62: no other .* '#N/A'"),
         (lambda d: append(d / "dev.csv", " ,1\n"), "line 14: 'sentence' is blank"),
         (lambda d: write_split(d / "train.csv", "01", 49), "49 rows.* at least 50 train"),
         (lambda d: write_split(d / "dev.csv", "01", 9), "9 rows.* at least 10 dev"),
@@ -126,3 +135,29 @@ def test_an_unusable_corpus_is_refused_with_the_cause(tmp_path, spoil, message):
     spoil(write_corpus(tmp_path))
     with pytest.raises(SetupError, match=message):
         load_corpus(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("stem", "min_df", "binary", "k", "accuracy"),
+    [
+        (True, 1, False, 1, 0.647),
+        (True, 1, False, 5, 0.760),
+        (True, 1, False, 25, 0.847),
+        (False, 3, True, 15, 0.880),
+    ],
+)
+def test_the_practice_corpus_gives_its_documented_accuracies(
+    practice, stem, min_df, binary, k, accuracy
+):
+    text = SimpleNamespace(**runpy.run_path(str(paths.REFERENCE / "vectorization.py")))
+    knn = SimpleNamespace(**runpy.run_path(str(paths.REFERENCE / "knn.py")))
+    docs = [
+        [text.preprocess(sentence, stem) for sentence in frame["sentence"]]
+        for frame in (practice.train, practice.dev)
+    ]
+    vocabulary = text.build_vocabulary(docs[0], min_df)
+    counts = [text.count_matrix(split, vocabulary, binary) for split in docs]
+    train, dev = (text.tfidf(c, text.inverse_document_frequency(counts[0])) for c in counts)
+    predicted = knn.KNNClassifier(k).fit(train, practice.train["label"]).predict(dev)
+    # Another NumPy may order a tie differently, which moves a row or two.
+    assert (predicted == practice.dev["label"]).mean() == pytest.approx(accuracy, abs=0.015)
