@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +13,7 @@ from knn import nearest_neighbors as right_nearest_neighbors
 from knn import pairwise_distances as right_pairwise_distances
 from knn import term_contributions as right_term_contributions
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 Vocabulary = dict[str, int]
 METRICS = ("cosine", "jaccard", "euclidean")
 

@@ -4,7 +4,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
@@ -19,7 +19,7 @@ from vectorization import tfidf as right_tfidf
 
 Docs = list[list[str]]
 Vocabulary = dict[str, int]
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 
 def _stemmed(tokens: list[str], stem: bool, stemmer: Any = None) -> list[str]:
