@@ -12,31 +12,41 @@ ARCHIVE = FOLDER / "submission.zip"
 MODULES = ("vectorization.py", "knn.py", "metrics.py", "confidence.py", "tuning.py")
 REQUIRED = (*MODULES, "sentiment.ipynb")
 PREDICTIONS = "predictions.tsv"
+GIVEN = ("submit.py", "requirements.txt", "tests", "data", PREDICTIONS)
+DATA_SUFFIXES = (".txt", ".json", ".csv", ".tsv", ".toml")
+MAX_DATA_BYTES = 1_000_000
 
 
-def own_code() -> dict[str, list[Path]]:
-    """The files and folders of Python that you added, by the name that would import them."""
+def own_files() -> dict[str, list[Path]]:
+    """What you added, by the name that your code would use: `helpers`, or `words.txt`."""
     found = {}
     for path in sorted(FOLDER.iterdir()):
-        is_given = path.name in {*MODULES, "submit.py", "tests"} or path.name.startswith("course_")
+        is_given = path.name in {*REQUIRED, *GIVEN} or path.match("course_*.py")
         is_environment = (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists()
         if is_given or is_environment or path.name.startswith("."):
             continue
         if path.suffix == ".py":
             found[path.stem] = [path]
+        elif path.suffix in DATA_SUFFIXES and path.stat().st_size <= MAX_DATA_BYTES:
+            found[path.name] = [path]
         elif sources := [p for p in path.rglob("*.py") if ".ipynb_checkpoints" not in p.parts]:
-            found[path.name] = sorted(sources)
+            found.setdefault(path.name, sorted(sources))
     return found
 
 
+def names_used_in(path: Path) -> set[str]:
+    """The text is searched, and not parsed, so that a syntax error cannot lose a helper."""
+    text = path.read_text(encoding="utf-8", errors="replace")
+    imports = re.findall(r".*\b(?:import|import_module|sys\.path)\b.*", text)
+    quoted_files = re.findall(r"""["'/]([\w -]+\.\w+)\\?["']""", text)
+    return {*re.findall(r"\w+", " ".join(imports)), *quoted_files}
+
+
 def with_helpers(files: list[Path]) -> tuple[list[Path], list[Path]]:
-    """The files and whatever of yours they import; and the rest of your Python."""
-    chosen, unused = list(files), own_code()
+    """The files and whatever of yours they use; and the rest of what you added."""
+    chosen, unused = list(files), own_files()
     for path in chosen:  # This grows, since a helper may import another.
-        # Text is searched, and not parsed, so that a syntax error cannot lose a helper.
-        lines = path.read_text(encoding="utf-8", errors="replace").splitlines()
-        imports = " ".join(line for line in lines if re.search(r"\bimport(\b|_module)", line))
-        for name in sorted(unused.keys() & set(re.findall(r"\w+", imports))):
+        for name in sorted(unused.keys() & names_used_in(path)):
             chosen += unused.pop(name)
     return chosen, [path for sources in unused.values() for path in sources]
 
@@ -68,7 +78,7 @@ def main() -> int:
 
     print(f"\nZipped: {names(files)}")
     if left_out:
-        print(f"Left out, since nothing imports them: {names(left_out)}")
+        print(f"Left out, since your code does not use them: {names(left_out)}")
     if missing := [name for name in REQUIRED if FOLDER / name not in present]:
         print(f"MISSING, and so worth no points: {', '.join(missing)}")
     print(f"{verdict}\nHand in {ARCHIVE}")

@@ -86,7 +86,7 @@ def what_happened(error: BaseException) -> str:
         return "tried to exit Python"
     raised = f"raised {type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
     if isinstance(error, OSError):
-        return f"{raised} (grading gives your code no data files, network or other processes)"
+        return f"{raised} (grading gives your code no corpus, network or other processes)"
     return raised
 
 
@@ -98,14 +98,11 @@ def _is_inside(frame: FrameType | None, modules: tuple[str, ...]) -> bool:
     return False
 
 
-def _is_data_file(name: object) -> bool:
+def _is_corpus_file(name: object) -> bool:
     if not isinstance(name, str | os.PathLike):
         return False
-    path = Path(name).absolute()
-    if "nltk_data" in path.parts:
-        return True
-    is_code = path.suffix in {".py", ".pyc"} or path.is_relative_to(sys.prefix)
-    return path.is_relative_to(FOLDER) and not is_code
+    path = Path(name).resolve()
+    return "nltk_data" in path.parts or path.is_relative_to(FOLDER / "data")
 
 
 def _refuse_what_grading_refuses(event: str, arguments: tuple[Any, ...]) -> None:
@@ -115,7 +112,7 @@ def _refuse_what_grading_refuses(event: str, arguments: tuple[Any, ...]) -> None
         return
     if _is_inside(sys._getframe(), (*IMPORTING, "bdb")):
         return
-    if event != "open" or _is_data_file(arguments[0]):
+    if event != "open" or _is_corpus_file(arguments[0]):
         raise PermissionError(f"{event} is not allowed here")
 
 

@@ -12,6 +12,8 @@ from typing import Any
 from selfcheck import FOLDER
 from selfcheck.guard import SMALL_SECONDS, Run, what_happened
 
+LIBRARIES = {"numpy", "scipy", "pandas", "nltk", "sklearn", "matplotlib", "tqdm", "IPython"}
+
 notes: list[str] = []
 _loaded: dict[str, ModuleType] = {}
 
@@ -23,11 +25,13 @@ def load(name: str) -> ModuleType:
         return _loaded[name]
     path = FOLDER / f"{name}.py"
     source = path.read_bytes()
-    flags = compile(source, path, "exec").co_flags & __future__.annotations.compiler_flag
+    compile(source, path, "exec")  # A syntax error is raised before anything runs.
     module = _loaded[name] = sys.modules[name] = ModuleType(name)
     vars(module).update(fresh_names(), __file__=str(path))
     for statement in ast.parse(source).body:
-        code = compile(ast.Module([statement], []), path, "exec", flags)
+        code = compile(
+            ast.Module([statement], []), path, "exec", __future__.annotations.compiler_flag
+        )
         run = Run(partial(exec, code, vars(module)), watch_libraries=False)
         if error := run.finish_within(SMALL_SECONDS).error:
             notes.append(
@@ -44,7 +48,11 @@ def fresh_names() -> dict[str, Any]:
 def _import(name: str, *arguments: Any, **options: Any) -> ModuleType:
     if (FOLDER / f"{name}.py").is_file() and name not in sys.modules:
         load(name)
-    return builtins.__import__(name, *arguments, **options)
+    module = builtins.__import__(name, *arguments, **options)
+    library = name.partition(".")[0]
+    if library not in LIBRARIES and "-packages" in str(getattr(module, "__file__", "")):
+        raise ImportError(f"grading does not offer {library} (rule G5)")
+    return module
 
 
 def _input(prompt: object = "") -> str:

@@ -34,7 +34,8 @@ class Tally:
     @property
     def detail(self) -> str:
         if self.status == FAILING and not self.remark:
-            return f"{self.outcomes['passed']} of {self.outcomes.total()} tests pass"
+            unwritten = "; a part is not started" if self.outcomes[NOT_STARTED] else ""
+            return f"{self.outcomes['passed']} of {self.outcomes.total()} tests pass{unwritten}"
         return self.remark
 
 
