@@ -1,20 +1,66 @@
 """The course file: one TOML file with the seed, the limits and the policies."""
 
+import re
 import secrets
 import tomllib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, get_args
+from zoneinfo import ZoneInfo, available_timezones
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from autograder import paths
 from autograder.errors import SetupError
+from autograder.spellings import DateOrder, parse_moment, parse_number
 from autograder.storage import write_atomically
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_names(cls, values: Any) -> Any:
+        """Take `Time-Zone` for `time_zone`, and say what an unknown name may have meant."""
+        if not isinstance(values, dict):
+            return values
+        tidy = {}
+        for typed, value in values.items():
+            name = re.sub(r"[\s_-]+", "_", typed.strip()).lower()
+            if name not in cls.model_fields:
+                raise ValueError(f"{typed!r} is not a setting here. {cls._advice_on(name)}")
+            if name in tidy:
+                raise ValueError(f"{name} is given twice")
+            if isinstance(value, bool) and cls.model_fields[name].annotation is not bool:
+                raise ValueError(f"{name} cannot be true or false")
+            tidy[name] = value.strip() if isinstance(value, str) else value
+        return tidy
+
+    @classmethod
+    def _advice_on(cls, name: str) -> str:
+        for section, field in Settings.model_fields.items():
+            if name == section:
+                return "Move it above the first [section]"
+            for kind in (field.annotation, *get_args(field.annotation)):
+                if name in getattr(kind, "model_fields", ()):
+                    return f"Move it under [{section}]"
+        known = [key for key, field in cls.model_fields.items() if not field.exclude]
+        close = get_close_matches(name, known, n=1)
+        return f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known)}"
 
 
 class Limits(Section):
@@ -40,10 +86,50 @@ class Gradescope(Section):
     memory_mb: PositiveInt = 400
 
 
+class Late(Section):
+    """The late policy. Percentages are of the assignment's maximum."""
+
+    # The deadline is read with these two, so they come first.
+    time_zone: ZoneInfo
+    date_order: DateOrder | None = None
+    deadline: datetime
+    grace_minutes: float = Field(default=0, ge=0, le=7 * 24 * 60)
+    percent_per_day: float = Field(ge=0, le=100)
+    max_percent: float = Field(default=100, ge=0, le=100)
+    extensions: Path | None = None
+
+    @field_validator("time_zone", mode="before")
+    @classmethod
+    def _find_zone(cls, typed: object) -> object:
+        # Bare names such as EST are fixed offsets, and would miss daylight saving.
+        zones = {name.lower(): name for name in available_timezones() if "/" in name} | {
+            "utc": "UTC"
+        }
+        key = str(typed).replace(" ", "_").lower()
+        if key not in zones:
+            close = get_close_matches(key, zones, n=1)
+            example = zones[close[0]] if close else "America/New_York"
+            raise ValueError(f"{str(typed)!r} is not a place's zone, such as {example}")
+        return zones[key]
+
+    @field_validator("deadline", mode="before")
+    @classmethod
+    def _read_deadline(cls, typed: object, info: ValidationInfo) -> datetime:
+        zone = info.data.get("time_zone", UTC)
+        return parse_moment(str(typed), zone, info.data.get("date_order"))
+
+    @field_validator("grace_minutes", "percent_per_day", "max_percent", mode="before")
+    @classmethod
+    def _read_number(cls, typed: object, info: ValidationInfo) -> object:
+        unit = "%" if "percent" in str(info.field_name) else ""
+        return parse_number(typed.removesuffix(unit)) if isinstance(typed, str) else typed
+
+
 class Settings(Section):
     format: Literal[1] = 1
     seed: int | str = Field(repr=False)
     limits: Limits = Limits()
+    late: Late | None = None
     gradescope: Gradescope = Gradescope()
     path: Path | None = Field(default=None, exclude=True)
 
@@ -55,10 +141,23 @@ def load_settings(path: Path | None) -> Settings:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         return Settings.model_validate({**values, "path": path.resolve()})
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-        raise SetupError(f"Mend the course file {path}. {'; '.join(faults)}") from error
-    except (OSError, ValueError) as error:
-        raise SetupError(f"Cannot read the course file {path}: {error}") from error
+        faults = "".join(f"\n  {_explained(fault)}" for fault in error.errors())
+        raise SetupError(f"Mend the course file {path}:{faults}") from error
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(
+            f"Mend the course file {path}: {error}. Write each setting as name = value, with "
+            'straight "quotes" around text and dates, a point for decimals and / in paths.'
+        ) from error
+    except UnicodeDecodeError as error:
+        raise SetupError(f"Save the course file {path} as UTF-8 text.") from error
+    except OSError as error:
+        raise SetupError(f"Cannot read the course file {path}: {error.strerror}.") from error
+
+
+def _explained(fault: Mapping[str, Any]) -> str:
+    message = "is missing" if fault["type"] == "missing" else fault["msg"]
+    where = ".".join(map(str, fault["loc"]))
+    return f"{where}: {message.removeprefix('Value error, ')}".removeprefix(": ")
 
 
 def _default_course_file() -> Path:

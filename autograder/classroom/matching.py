@@ -1,153 +1,145 @@
-"""Decides which file of an upload is each expected file, or says why that is unclear."""
+"""Which submission is whose. Ids come before names, and a doubt is never settled by a guess."""
 
-import json
 import re
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-from pathlib import PurePosixPath
-from typing import NamedTuple
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
-from autograder import paths
-from autograder.classroom.archives import ARCHIVE_SUFFIX
-from autograder.classroom.listing import EXPECTED_FILES, Entry
-from autograder.classroom.uploads import UploadProblem
+from autograder.classroom.records import Student
+from autograder.classroom.roster import Person, Roster
+from autograder.errors import SetupError
 
-# What Canvas, browsers, file managers and Jupyter add to the name of a second copy.
-_COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)|[ _-]+copy ?\d*| \d+)+(?=\.|$)|^copy of ", re.IGNORECASE)
-_DOUBLED_SUFFIX = re.compile(r"(\.py|\.ipynb)\.(py|ipynb|txt|json)$", re.IGNORECASE)
-_BACKUP_WORDS = re.compile(r"(?<![a-z])(old|backups?|bak|drafts?|previous|starter)(?![a-z])")
-_DEFINITION = re.compile(r"^(?:def|class) +([A-Za-z]\w*)", re.MULTILINE)
-_IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+([^#\n]*)", re.MULTILINE)
-_MAX_NOTEBOOK_VALUES = 2_000_000
-_MAX_NAME_LENGTH = 255
+Item = TypeVar("Item")
+
+# Their numbers mean nothing outside the platform, and could equal somebody's student number.
+INTERNAL_IDS = ("moodle", "brightspace")
+NOT_ENROLLED = "none"
 
 
-class _Rank(NamedTuple):
-    """Why a candidate gives way to another, weightiest reason first. The lowest rank wins."""
-
-    not_preferred: bool
-    age: int
-    untouched: bool
-    set_aside: bool
-    renamed: bool
+def id_key(value: str) -> str:
+    """An id, whatever a spreadsheet did to its case, leading zeros or decimals."""
+    key = unicodedata.normalize("NFKC", value).strip().lstrip("#").casefold()
+    number = re.fullmatch(r"0*(\d+?)(?:[.,]0+)?", key)
+    return number[1] if number else key
 
 
-def plain_name(name: str) -> str:
-    """`knn.py` from `knn-1.py`, `knn (2).py`, `knn - Copy.py` or `knn.py.txt`."""
-    return _DOUBLED_SUFFIX.sub(r"\1", _COPY_MARK.sub("", name[:_MAX_NAME_LENGTH]))
+def name_keys(name: str) -> list[str]:
+    """A name without accents, in any order of words, and run together as Canvas's files have it."""
+    decomposed = unicodedata.normalize("NFKD", name).casefold()
+    words = re.findall(r"[^\W_]+", "".join(c for c in decomposed if not unicodedata.combining(c)))
+    return [" ".join(sorted(words)), "".join(words)] if words else []
 
 
-def text_of(name: str, content: bytes) -> str:
-    """A script's text, or the text of a notebook's cells. It is searched, never run."""
-    if ".ipynb" not in name.lower():
-        return content.decode("utf-8-sig", errors="replace")
-    if sum(map(content.count, (b",", b"[", b"{"))) <= _MAX_NOTEBOOK_VALUES:
-        with suppress(ValueError, LookupError, TypeError, RecursionError):
-            return "\n".join("".join(cell["source"]) for cell in json.loads(content)["cells"])
-    return ""
+class Index(Generic[Item]):
+    def __init__(self, items: Iterable[Item], keys_of: Callable[[Item], Iterable[str]]) -> None:
+        self._items: dict[str, list[Item]] = defaultdict(list)
+        for item in items:
+            for key in filter(None, keys_of(item)):
+                self._items[key].append(item)
+
+    def find(self, keys: Iterable[str]) -> list[Item]:
+        return list(dict.fromkeys(item for key in keys for item in self._items.get(key, ())))
 
 
-def imported_names(text: str) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
+@dataclass
+class Matching:
+    """By student id: the person on the roster, or why there is none."""
+
+    people: dict[str, Person] = field(default_factory=dict)
+    unmatched: dict[str, str] = field(default_factory=dict)
+    by_name: list[str] = field(default_factory=list)
+    without_submission: list[Person] = field(default_factory=list)
 
 
-def is_untouched(expected: str, entry: Entry) -> bool:
-    return _lines(text_of(expected, entry.content)) <= _lines(_starter(expected))
+def match_roster(students: Sequence[Student], roster: Roster, told: Mapping[str, str]) -> Matching:
+    """`told` gives the roster's id for students whom staff have matched themselves."""
+    matching = Matching()
+    if not roster.people:
+        return matching
+    finder = _PersonFinder(roster)
+    claims: dict[Person, list[tuple[int, str]]] = defaultdict(list)
+    in_doubt: set[Person] = set()
+    for student in students:
+        if told.get(student.id) == NOT_ENROLLED:
+            continue
+        rank, found = finder.candidates(student, told.get(student.id))
+        if len(found) == 1:
+            claims[found[0]].append((rank, student.id))
+        else:
+            in_doubt.update(found)
+            choices = " or ".join(map(str, found[:5]))
+            matching.unmatched[student.id] = f"could be {choices}" if found else "not on the roster"
+    for person, claimants in claims.items():
+        best = [student for rank, student in claimants if rank == min(claimants)[0]]
+        for rank, claimant in claimants:
+            if best == [claimant]:
+                matching.people[claimant] = person
+                if rank == finder.BY_NAME:
+                    matching.by_name.append(claimant)
+            else:
+                matching.unmatched[claimant] = f"one of several submissions that match {person}"
+    matching.without_submission = [
+        person for person in roster.people if person not in claims and person not in in_doubt
+    ]
+    return matching
 
 
-def choose_files(entries: Sequence[Entry], preferred: Sequence[str] = ()) -> dict[str, Entry]:
-    """The entry for each expected file that is there. `preferred` paths settle a tie."""
-    code: dict[str, list[Entry]] = {".py": [], ".ipynb": []}
-    names = {entry: plain_name(entry.path.name).lower() for entry in entries}
-    for entry, name in names.items():
-        code.get(PurePosixPath(name).suffix, []).append(entry)
-    matcher = _Matcher(names, preferred)
-    best = {name: matcher.best(name, code[PurePosixPath(name).suffix]) for name in EXPECTED_FILES}
-    if any(best.values()) and not best[paths.NOTEBOOK_NAME] and len(code[".ipynb"]) == 1:
-        best[paths.NOTEBOOK_NAME] = code[".ipynb"]
-    _refuse_ambiguity(best)
-    # Of identical copies, take the one that lies with most of the others.
-    company = Counter(entry.path.parent for tied in best.values() for entry in tied)
-    return {
-        name: min(tied, key=lambda e: (-company[e.path.parent], len(str(e.path)), e.path))
-        for name, tied in best.items()
-        if tied
-    }
+class _PersonFinder:
+    BY_STAFF, BY_ID, BY_EMAIL, BY_NAME = range(4)
+
+    def __init__(self, roster: Roster) -> None:
+        self._layout = roster.layout
+        self._by_platform_id = Index(roster.people, lambda person: [id_key(person.platform_id)])
+        self._by_id = Index(roster.people, lambda person: map(id_key, person.identifiers))
+        self._by_name = Index(roster.people, lambda person: name_keys(person.name))
+
+    def candidates(self, student: Student, told: str | None) -> tuple[int, list[Person]]:
+        if told:
+            keys = [id_key(told)]
+            return self.BY_STAFF, self._by_platform_id.find(keys) or self._by_id.find(keys)
+        own_id = [id_key(student.platform_id or "")]
+        if student.platform == self._layout != "brightspace" and student.platform_id:
+            # The platform's id decides: a namesake with another id is another person.
+            return self.BY_ID, self._by_platform_id.find(own_id)
+        if student.platform not in INTERNAL_IDS and (found := self._by_id.find(own_id)):
+            return self.BY_ID, found
+        if found := self._by_id.find([id_key(student.email or "")]):
+            return self.BY_EMAIL, found
+        namesakes = self._by_name.find(name_keys(student.name))
+        return self.BY_NAME, [p for p in namesakes if not (p.email and student.email)]
 
 
-class _Matcher:
-    def __init__(self, names: dict[Entry, str], preferred: Sequence[str]) -> None:
-        self._names = names
-        self._preferred = preferred
-        self._releases = {e.path.parent for e, name in names.items() if name == "course_tools.py"}
+class Directory:
+    """Finds the student whom staff mean by an id, an email address or a name."""
 
-    def best(self, expected: str, entries: list[Entry]) -> list[Entry]:
-        candidates = [entry for entry in entries if self._could_be(expected, entry)]
-        if len(candidates) < 2:
-            return candidates
-        packages = {
-            entry.path.parent / name
-            for entry in candidates
-            for name in imported_names(text_of(expected, entry.content))
-        }
-        ranks = {entry: self._rank(expected, entry, packages) for entry in candidates}
-        if any(not (rank.renamed or rank.untouched) for rank in ranks.values()):
-            # A later upload replaces an earlier one, but `knn_old.py` replaces nothing.
-            ranks |= {e: rank._replace(age=1) for e, rank in ranks.items() if rank.renamed}
-        lowest = min(ranks.values())
-        return [entry for entry in candidates if ranks[entry] == lowest]
+    def __init__(self, students: Sequence[Student], roster: Roster, matching: Matching) -> None:
+        known = {student.id: student for student in students}
+        people = {id_: matching.people.get(id_, Person()) for id_ in known}
 
-    def _could_be(self, expected: str, entry: Entry) -> bool:
-        name = self._names[entry]
-        if name in EXPECTED_FILES:
-            return name == expected
-        if entry.file.size > entry.size_limit or name.startswith("test_"):
-            return False
-        text, starter = text_of(expected, entry.content), _starter(expected)
-        if expected == paths.NOTEBOOK_NAME:
-            return len(_lines(text) & _lines(starter)) > len(_lines(starter)) / 4
-        wanted = set(_DEFINITION.findall(starter))
-        defined = wanted.intersection(_DEFINITION.findall(text))
-        return len(defined) > (0 if expected.removesuffix(".py") in name else len(wanted) / 2)
+        def ids(id_: str) -> Iterable[str]:
+            own = (id_, known[id_].platform_id or "", known[id_].email or "")
+            return map(id_key, (*own, *people[id_].identifiers))
 
-    def _rank(self, expected: str, entry: Entry, packages: set[PurePosixPath]) -> _Rank:
-        return _Rank(
-            not_preferred=not any(map(entry.path.is_relative_to, self._preferred)),
-            age=-entry.attempt,
-            untouched=is_untouched(expected, entry),
-            set_aside=any(f in packages or self._is_backup(f) for f in entry.path.parents),
-            renamed=self._names[entry] != expected,
-        )
+        self._ids = known.keys()
+        self._by_id = Index(known, ids)
+        self._by_name = Index(known, lambda s: name_keys(known[s].name) + name_keys(people[s].name))
+        self._enrolled_by_name = Index(roster.people, lambda person: name_keys(person.name))
 
-    def _is_backup(self, folder: PurePosixPath) -> bool:
-        """A zip inside the student's working folder is an earlier packing of that folder."""
-        packed = ARCHIVE_SUFFIX.search(folder.name) and folder.parent in self._releases
-        return bool(packed or _BACKUP_WORDS.search(folder.name.lower()))
+    def find(self, typed: str) -> str | None:
+        if typed in self._ids:
+            return typed
+        found = self._by_id.find([id_key(typed)])
+        if not found:
+            found = self._by_name.find(name_keys(typed))
+            if len(namesakes := self._enrolled_by_name.find(name_keys(typed))) > 1:
+                found = list(map(str, namesakes))
+        if len(found) > 1:
+            raise SetupError(f"{typed!r} could be {' or '.join(found[:5])}. Give the id.")
+        return found[0] if found else None
 
-
-def _refuse_ambiguity(best: dict[str, list[Entry]]) -> None:
-    unclear = {
-        name: tied
-        for name, tied in best.items()
-        if len(tied) > 1
-        and len({tuple(text_of(name, entry.content).splitlines()) for entry in tied}) > 1
-        and not all(is_untouched(name, entry) for entry in tied)
-    }
-    if unclear:
-        causes = [
-            f"Different files could be {name}: {', '.join(str(e.path) for e in tied[:10])}."
-            for name, tied in unclear.items()
-        ]
-        candidates = {str(e.path): e.content for tied in unclear.values() for e in tied[:10]}
-        raise UploadProblem(" ".join(causes), candidates)
-
-
-def _lines(text: str) -> set[str]:
-    return {line.strip() for line in text.splitlines()} - {""}
-
-
-@cache
-def _starter(expected: str) -> str:
-    return text_of(expected, (paths.ASSIGNMENT / expected).read_bytes())
+    def require(self, typed: str) -> str:
+        if (student := self.find(typed)) is None:
+            raise SetupError(f"No student is called {typed!r}. grades.csv lists the ids.")
+        return student

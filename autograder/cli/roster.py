@@ -1,0 +1,37 @@
+"""autograder roster: compare the submissions with who is enrolled."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.cli.options import Commands
+from autograder.cli.staff_options import add_class_command
+
+if TYPE_CHECKING:
+    from autograder.classroom.ledger import Ledger
+
+
+def register(commands: Commands) -> None:
+    parser = add_class_command(commands, "roster", "compare the submissions with a roster", run)
+    parser.add_argument(
+        "file", type=Path, nargs="?", metavar="FILE", help="a gradebook export or a class list"
+    )
+    parser.add_argument(
+        "--match",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("STUDENT", "ROSTER_ID"),
+        help="say whose a submission is; the id `none` means nobody enrolled",
+    )
+
+
+def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
+    from autograder.classroom.roster import read_roster
+
+    if arguments.file:
+        ledger.roster = read_roster(arguments.file, ledger.record.students).roster
+        ledger.roster.save(ledger.out)
+    for student, roster_id in arguments.match:
+        ledger.match(student, roster_id)
+    return [f"Students on the roster: {len(ledger.roster.people)}."]

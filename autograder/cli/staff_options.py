@@ -1,0 +1,57 @@
+"""What the commands that work on a graded class have in common."""
+
+import argparse
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.cli.options import Commands
+
+if TYPE_CHECKING:
+    from autograder.classroom.ledger import Ledger
+
+Action = Callable[[argparse.Namespace, "Ledger"], Iterable[str]]
+
+
+def add_class_command(
+    commands: Commands, name: str, purpose: str, action: Action
+) -> argparse.ArgumentParser:
+    """`action` runs with the class to itself, and OUT's files are brought up to date after it."""
+    parser = commands.add_parser(
+        name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+    )
+    parser.add_argument("out", type=Path, metavar="OUT", help="the folder that `batch` wrote")
+    parser.add_argument(
+        "--course", type=Path, metavar="FILE", help="course settings (default: those last used)"
+    )
+    parser.set_defaults(run=lambda arguments: _run(action, arguments))
+    return parser
+
+
+def add_pending_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-pending",
+        action="store_true",
+        help="also students whose total is not final, with their points so far",
+    )
+
+
+def number(text: str) -> float:
+    from autograder.spellings import parse_number
+
+    return parse_number(text)
+
+
+def _run(action: Action, arguments: argparse.Namespace) -> None:
+    from autograder.classroom.handback import refresh
+    from autograder.classroom.ledger import HandbackState, Ledger
+    from autograder.classroom.records import exclusive_use, load_class
+    from autograder.reports.text import for_log
+    from autograder.settings import load_settings
+
+    out = arguments.out
+    load_class(out)  # Before the lock, which would create a mistyped folder.
+    with exclusive_use(out):
+        settings = load_settings(arguments.course or HandbackState.load(out).course)
+        print(for_log("\n".join(action(arguments, Ledger(out, settings)))), end="\n\n")
+        print(for_log("\n".join(refresh(out, settings))))

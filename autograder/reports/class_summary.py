@@ -1,0 +1,124 @@
+"""The plain records from which the class page is made."""
+
+import shlex
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from autograder.reports.text import clip, one_line
+from autograder.results import Outcome, Points
+
+NAMES_IN_BRIEF = 8
+
+
+@dataclass(frozen=True)
+class StudentRow:
+    """`parts` gives each part's score and maximum."""
+
+    id: str
+    name: str
+    score: Points | None
+    held_because: str | None
+    parts: dict[str, tuple[Points, int]]
+    baseline_accuracy: float | None
+    final_accuracy: float | None
+    notes: list[str]
+
+
+@dataclass
+class Concern:
+    """People with one kind of trouble, by its detail. Those with no submission are plain text."""
+
+    title: str
+    advice: str
+    urgent: bool
+    cases: dict[str, list[StudentRow | str]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, who: StudentRow | str, detail: str = "") -> None:
+        self.cases[detail].append(who)
+
+    @property
+    def names(self) -> list[str]:
+        everyone = (who for people in self.cases.values() for who in people)
+        return list(dict.fromkeys(who if isinstance(who, str) else who.id for who in everyone))
+
+
+@dataclass
+class FunctionTally:
+    passed: int = 0
+    failed: int = 0
+    untried: int = 0
+
+    def count(self, outcome: Outcome) -> None:
+        if outcome == "passed":
+            self.passed += 1
+        elif outcome in ("not_attempted", "blocked"):
+            self.untried += 1
+        else:
+            self.failed += 1
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.untried
+
+
+@dataclass
+class Mistake:
+    function: str
+    hint: str
+    students: list[StudentRow] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Move:
+    """A score that a regrade changed. `checks` has each check's id, old points and new points."""
+
+    student: StudentRow
+    before: Points
+    after: Points
+    causes: list[str]
+    checks: list[tuple[str, Points | None, Points | None]]
+
+
+@dataclass
+class ClassSummary:
+    """`functions` is keyed by part and then by function."""
+
+    out: str
+    corpus: str = ""
+    practice_corpus: bool = False
+    max_score: int = 0
+    unmarked_answers: int = 0
+    has_unread_marks: bool = False
+    students: list[StudentRow] = field(default_factory=list)
+    concerns: list[Concern] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    functions: dict[str, dict[str, FunctionTally]] = field(default_factory=dict)
+    mistakes: dict[object, Mistake] = field(default_factory=dict)
+    identical: list[list[StudentRow]] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+
+    @property
+    def final_count(self) -> int:
+        return sum(not student.held_because for student in self.students)
+
+    @property
+    def next_step(self) -> tuple[str, str]:
+        """What to do, and the command for it."""
+        out = shlex.quote(self.out)
+        if self.has_unread_marks:
+            todo = "marking.csv has been edited, so it was left as it is. Read it in:"
+        elif self.unmarked_answers:
+            todo = f"Written answers to mark: {self.unmarked_answers}. Fill in marking.csv, then:"
+        else:
+            todo = "No answers are left to mark. Fill in the platform's gradebook export:"
+            return todo, f"autograder gradebook {out} EXPORT.csv"
+        return todo, f"autograder marks {out}"
+
+    def in_brief(self) -> list[str]:
+        """Lines for the terminal."""
+        lines = [f"Students with a final total: {self.final_count} of {len(self.students)}."]
+        for concern in self.concerns:
+            names = [clip(one_line(name), 60) for name in concern.names]
+            shown = ", ".join(names[:NAMES_IN_BRIEF]) + ", ..." * (len(names) > NAMES_IN_BRIEF)
+            lines.append(f"{concern.title} ({len(names)}): {shown}")
+        return [*lines, *map(one_line, self.notices), " ".join(self.next_step)]

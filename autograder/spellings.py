@@ -1,0 +1,87 @@
+"""Numbers and dates as people type them. What could mean two things raises ValueError."""
+
+import re
+from datetime import datetime, time, timedelta, timezone, tzinfo
+from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
+from typing import Literal
+
+from dateutil import parser, tz
+
+DateOrder = Literal["day-first", "month-first"]
+
+DATE_EXAMPLE = "2026-03-01 23:59"
+END_OF_DAY = time(23, 59)
+# A part of a date that the text leaves out takes a different value from each of these.
+_FILLERS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 3))
+
+
+def parse_number(text: str) -> float:
+    """A decimal point or comma. Thousands may be grouped only where decimals follow."""
+    digits = re.sub(r"\s", "", text).replace("\N{MINUS SIGN}", "-")
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d00", digits):
+        raise ValueError(
+            f"{text!r} could hold thousands or decimals. Leave out the separator or the last zero"
+        )
+    if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?!\1)[.,]\d+", digits):
+        digits = digits.replace(grouped[1], "")
+    if not re.fullmatch(r"[+-]?(\d{1,9}[.,]?|\d{0,9}[.,]\d+)", digits):
+        raise ValueError(f"{text[:40]!r} is not a number")
+    return float(digits.replace(",", "."))
+
+
+def to_hundredths(value: float) -> float:
+    """Rounded as on paper: a half goes up."""
+    return float(Decimal(f"{value:.8f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+def parse_moment(
+    text: str, zone: tzinfo, order: DateOrder | None = None, *, needs_time: bool = False
+) -> datetime:
+    """A time in `zone`, unless the text gives an offset. A day alone means its last minute."""
+    moment, other = (_read_date(text, zone, order, filler) for filler in _FILLERS)
+    if moment.date() != other.date() or (needs_time and moment.hour != other.hour):
+        raise ValueError(f"{text!r} is not a whole date and time. Write it like {DATE_EXAMPLE}")
+    if moment.hour != other.hour:
+        moment = datetime.combine(moment, END_OF_DAY, moment.tzinfo)
+    if moment.tzinfo:
+        return moment.astimezone(zone)
+    moment = moment.replace(tzinfo=zone)
+    if not tz.datetime_exists(moment) or tz.datetime_ambiguous(moment):
+        raise ValueError(
+            f"the clocks change at {text!r} in {zone}. Choose another time, or add an offset "
+            f"such as {moment:%z}"
+        )
+    return moment
+
+
+def _read_date(text: str, zone: tzinfo, order: DateOrder | None, filler: datetime) -> datetime:
+    # dateutil reads UTC+2 the POSIX way, as two hours behind UTC.
+    plain = re.sub(r"(?i)(UTC|GMT)\s*(?=[+-]\d)", "", " ".join(text.split()))
+    year_leads = re.match(r"\D*\d{4}", plain)
+    if not (year_leads or order or re.search(r"(?<![\d+:])\d{4}", plain)):
+        raise ValueError(f"{text[:60]!r} has no four-digit year. Write it like {DATE_EXAMPLE}")
+    day_first = [order == "day-first"] if order else [False, True]
+    try:
+        readings = {
+            parser.parse(plain, default=filler, dayfirst=choice, tzinfos=partial(_zone_of, zone))
+            for choice in ([False] if year_leads else day_first)
+        }
+    except (parser.ParserError, OverflowError) as error:
+        raise ValueError(f"{text[:60]!r} is not a date. Write it like {DATE_EXAMPLE}") from error
+    if len(readings) > 1:
+        days = " or ".join(f"{day.day} {day:%B}" for day in sorted(readings))
+        raise ValueError(
+            f"{text!r} could be {days}. Write it like {DATE_EXAMPLE}, or set date_order "
+            'to "day-first" or "month-first" under [late] in the course file'
+        )
+    return readings.pop()
+
+
+def _zone_of(zone: tzinfo, name: str | None, offset: int | None) -> tzinfo | None:
+    """An abbreviation such as CST means several offsets, so only the course's own are taken."""
+    if offset is not None:
+        return timezone(timedelta(seconds=offset))
+    if name and name not in {datetime(2026, month, 1, tzinfo=zone).tzname() for month in (1, 7)}:
+        raise ValueError(f"{name} is no name of {zone}. Give an offset such as -05:00 instead")
+    return zone if name else None
