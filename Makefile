@@ -11,6 +11,16 @@ CORPUS := $(or $(DATA),data/practice)
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
+DEMO := out/demo
+
+demo: .venv/installed
+	rm -rf $(DEMO)
+	$(BIN)/python -m autograder.authoring.demo "$(CORPUS)" $(DEMO)/submissions
+	$(BIN)/autograder grade $(DEMO)/submissions/right --data "$(CORPUS)" --out $(DEMO)/right
+	$(BIN)/autograder grade $(DEMO)/submissions/partly-right --data "$(CORPUS)" --out $(DEMO)/partly-right
+	$(BIN)/autograder grade $(DEMO)/submissions/untouched --data "$(CORPUS)" --out $(DEMO)/untouched
+	$(BIN)/autograder batch $(DEMO)/submissions/canvas/submissions.zip --data "$(CORPUS)" --out $(DEMO)/class
+
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --extra nbgrader --group dev --output-file requirements/dev.txt

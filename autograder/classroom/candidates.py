@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -15,11 +15,10 @@ from autograder.classroom.listing import EXPECTED_FILES, Entry
 from autograder.classroom.uploads import UploadProblem
 
 # What Canvas, browsers, file managers and Jupyter add to the name of a second copy.
-_COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)|[ _-]+copy ?\d*| \d+)+(?=\.|$)|^copy of ", re.IGNORECASE)
+_COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)|[ _-]+copy ?\d*| \d+)++(?=\.|$)|^copy of ", re.IGNORECASE)
 _DOUBLED_SUFFIX = re.compile(r"(\.py|\.ipynb)\.(py|ipynb|txt|json)$", re.IGNORECASE)
 _BACKUP_WORDS = re.compile(r"(?<![a-z])(old|backups?|bak|drafts?|previous|starter)(?![a-z])")
 _DEFINITION = re.compile(r"^(?:def|class) +([A-Za-z]\w*)", re.MULTILINE)
-_IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+([^#\n]*)", re.MULTILINE)
 _MAX_NOTEBOOK_VALUES = 2_000_000
 _MAX_NAME_LENGTH = 255
 
@@ -50,7 +49,8 @@ def text_of(name: str, content: bytes) -> str:
 
 
 def imported_names(text: str) -> set[str]:
-    return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
+    lines = (line.partition("#")[0] for line in re.sub(r"\\\r?\n", " ", text).splitlines())
+    return set(re.findall(r"\w+", " ".join(line for line in lines if "import " in line)))
 
 
 def is_untouched(expected: str, entry: Entry) -> bool:
@@ -87,12 +87,7 @@ class _Matcher:
         candidates = [entry for entry in entries if self._could_be(expected, entry)]
         if len(candidates) < 2:
             return candidates
-        packages = {
-            entry.path.parent / name
-            for entry in candidates
-            for name in imported_names(text_of(expected, entry.content))
-        }
-        ranks = {entry: self._rank(expected, entry, packages) for entry in candidates}
+        ranks = {entry: self._rank(expected, entry) for entry in candidates}
         lowest = min(ranks.values())
         return [entry for entry in candidates if ranks[entry] == lowest]
 
@@ -109,14 +104,24 @@ class _Matcher:
         defined = wanted.intersection(_DEFINITION.findall(text))
         return len(defined) > (0 if expected.removesuffix(".py") in name else len(wanted) / 2)
 
-    def _rank(self, expected: str, entry: Entry, packages: set[PurePosixPath]) -> _Rank:
+    def _rank(self, expected: str, entry: Entry) -> _Rank:
         return _Rank(
             not_preferred=[not entry.path.is_relative_to(path) for path in self._preferred],
             age=entry.age,
             untouched=is_untouched(expected, entry),
-            set_aside=any(f in packages or self._is_backup(f) for f in entry.path.parents),
+            set_aside=any(f in self._packages or self._is_backup(f) for f in entry.path.parents),
             renamed=self._names[entry] != expected,
         )
+
+    @cached_property
+    def _packages(self) -> set[PurePosixPath]:
+        """Folders that a module beside them imports: `mine/metrics.py` is then a helper."""
+        folders = {parent for entry in self._names for parent in entry.path.parents}
+        imports: dict[PurePosixPath, set[str]] = defaultdict(set)
+        for entry, name in self._names.items():
+            if name in EXPECTED_FILES and name.endswith(".py"):
+                imports[entry.path.parent] |= imported_names(text_of(name, entry.content))
+        return {folder for folder in folders if folder.name in imports[folder.parent]}
 
     def _is_backup(self, folder: PurePosixPath) -> bool:
         """A zip inside the student's working folder is an earlier packing of that folder."""

@@ -18,14 +18,16 @@ MAX_DATA_BYTES = 5 * MB
 
 _MAX_PATH_BYTES = 240
 _HOOKS = frozenset({"conftest", "sitecustomize", "usercustomize"})
-_GIVEN = frozenset(path.stem for path in ASSIGNMENT.glob("*.py"))
-_TESTS = re.compile(r"tests?(_.*)?")
+_GIVEN = {path.stem for path in ASSIGNMENT.glob("*.py")}
 _TAKEN_NAMES = sys.stdlib_module_names | LIBRARIES
 _DATA_SUFFIXES = frozenset({".txt", ".json", ".csv", ".tsv", ".toml", ".yaml", ".yml"})
-_CODE_SUFFIXES = frozenset({".py", ".ipynb", ".pyc", ".pyo", ".pyd", ".so", ".pth"})
-_NOT_DATA = re.compile(r"(train|dev|test)\.[ct]sv|(requirements|timestamp|readme|predictions)\.\w+")
-_WORD = re.compile(r"\w+")
-_QUOTED_NAME = re.compile(r"""["'/]([^"'/\n]+)""")
+_NOT_DATA = re.compile(
+    r"(train|dev|test)\.[ct]sv|(requirements|timestamp|readme|predictions)\.\w+"
+    r"|.*\.(py[cod]?|ipynb|so|pth)",
+    re.DOTALL,
+)
+# Each part of a path in quotes.
+_QUOTED_NAME = re.compile(r"""(?<=["'/\\])[^"'/\\\n]++(?=["'/\\])""")
 
 
 class Companions:
@@ -38,30 +40,30 @@ class Companions:
         self._chosen = chosen
         self._offered = _offered_paths(chosen, entries)
         self._enclosing = {part for entry in chosen.values() for part in entry.path.parent.parts}
-        self._keep_data(self._keep_helpers())
+        self._imported: set[str] = set()
+        self._quoted: set[str] = set()
+        self._keep_helpers()
+        self._keep_data()
 
-    def _keep_helpers(self) -> set[str]:
-        """Keep what the code names, and what that names in turn. Returns every word in it."""
+    def _keep_helpers(self) -> None:
+        """Keep what the code names, and what that names in turn."""
         importable = self._importable()
-        words: set[str] = set()
         unread = list(self._chosen.values())
+        notebook = self._chosen.get(NOTEBOOK_NAME)
         while unread:
-            text = "\n".join(text_of(entry.path.name, entry.content) for entry in unread)
-            words.update(_WORD.findall(text), _QUOTED_NAME.findall(text))
-            scripts = [entry for entry in unread if entry is not self._chosen.get(NOTEBOOK_NAME)]
-            imported = imported_names("\n".join(text_of(".py", e.content) for e in scripts))
-            named = [name for name in importable if self._is_used(name, imported, words)]
-            helpers = [path for name in named for path in importable.pop(name)]
+            for entry in unread:
+                text = text_of(entry.path.name, entry.content)
+                # The notebook's graded cells need none of the course's given modules.
+                self._imported |= imported_names(text) - (_GIVEN if entry is notebook else set())
+                self._quoted.update(_QUOTED_NAME.findall(text))
+            named = self._imported | self._named_for_importlib()
+            helpers = [path for name in sorted(named) for path in importable.pop(name, [])]
             unread = [self._offered[path] for path in helpers if self._keep(path)]
             if len(self.kept) > MAX_HELPERS:
                 raise UploadProblem(f"The code uses more than {MAX_HELPERS} helper files.")
-        return words
 
-    def _is_used(self, name: str, imported: set[str], words: set[str]) -> bool:
-        """Any mention will do, for importlib and sys.path, unless the name is common in prose."""
-        if name in self._enclosing or name in _GIVEN or _TESTS.fullmatch(name):
-            return name in imported
-        return name in words or f"{name}.py" in words
+    def _named_for_importlib(self) -> set[str]:
+        return {name.partition(".")[0] for name in self._quoted} - self._enclosing - _GIVEN
 
     def _importable(self) -> dict[str, list[PurePosixPath]]:
         """Python files by the name that a top-level import would give."""
@@ -79,24 +81,24 @@ class Companions:
                 importable[name].append(path)
         return importable
 
-    def _keep_data(self, words: set[str]) -> None:
+    def _keep_data(self) -> None:
         """Named files first, then the shallowest, until the allowance is used up."""
-        folders = words - self._enclosing
+        folders = (self._imported | self._quoted) - self._enclosing
         data = [
             path
             for path in self._offered
-            if (path.name in words or path.suffix in _DATA_SUFFIXES)
-            and PurePosixPath(plain_name(path.name).lower()).suffix not in _CODE_SUFFIXES
+            if (len(path.parts) == 1 or path.parts[0] in folders)
+            and (path.name in self._quoted or path.suffix in _DATA_SUFFIXES)
             and not _NOT_DATA.fullmatch(plain_name(path.name).lower())
-            and (len(path.parts) == 1 or path.parts[0] in folders)
         ]
+        data.sort(key=lambda path: (path.name not in self._quoted, len(path.parts), path))
         files_left, bytes_left = MAX_DATA_FILES, MAX_DATA_BYTES
-        for path in sorted(data, key=lambda path: (path.name not in words, len(path.parts), path)):
+        for path in data:
             entry = self._offered[path]
             if files_left and entry.file.size <= min(bytes_left, MAX_DATA_FILE_BYTES):
                 self._keep(path)
                 files_left, bytes_left = files_left - 1, bytes_left - entry.file.size
-            elif path.name in words:
+            elif path.name in self._quoted:
                 self.notes.append(f"{entry.path} was left out: it is past the limit on data files.")
 
     def _keep(self, path: PurePosixPath) -> bool:

@@ -1,0 +1,48 @@
+"""Uploads to try intake and batches with."""
+
+import io
+import zipfile
+
+from autograder import paths
+from autograder.judge.submission import Submission
+
+WORK = dict(Submission.from_course_folder(paths.REFERENCE).files)
+STUBS = {name: (paths.ASSIGNMENT / name).read_bytes() for name in WORK}
+OTHER_KNN = WORK["knn.py"] + b"\nVERSION = 2\n"
+
+
+def under(prefix, files):
+    return {prefix + name: content for name, content in files.items()}
+
+
+def without(files, *names):
+    return {name: content for name, content in files.items() if name not in names}
+
+
+def zip_of(files, method=zipfile.ZIP_DEFLATED):
+    """Keys are names or ZipInfo records."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", method, compresslevel=1) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def zip_link(name):
+    link = zipfile.ZipInfo(name)
+    link.external_attr = 0o120777 << 16
+    return link
+
+
+def write_folder(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def write_zip(path, files):
+    path = path.with_suffix(".zip")
+    path.write_bytes(zip_of(files))
+    return path
