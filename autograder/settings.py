@@ -122,6 +122,8 @@ class Late(Section):
     @classmethod
     def _read_number(cls, typed: object, info: ValidationInfo) -> object:
         unit = "%" if "percent" in str(info.field_name) else ""
+        if unit and isinstance(typed, float) and 0 < typed < 1:
+            raise ValueError(f'for {typed:.0%}, write {typed * 100:g}. Or did you mean "{typed}%"?')
         return parse_number(typed.removesuffix(unit)) if isinstance(typed, str) else typed
 
 

@@ -18,7 +18,7 @@ _FILLERS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 3))
 
 def parse_number(text: str) -> float:
     """A decimal point or comma. Thousands may be grouped only where decimals follow."""
-    digits = re.sub(r"\s", "", text).replace("\N{MINUS SIGN}", "-")
+    digits = re.sub(r"\s(?=\d{3}\b)", "", text.strip()).replace("\N{MINUS SIGN}", "-")
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d00", digits):
         raise ValueError(
             f"{text!r} could hold thousands or decimals. Leave out the separator or the last zero"

@@ -48,10 +48,10 @@ class MarkingSheet:
 
     def add(self, student: str, result: Result) -> None:
         for check in result.by_part().get("written", []):
-            if result.score is None or check.outcome != "needs_marking":
+            marks = self._decisions.marks_for(student, check.id)
+            if result.score is None or not (marks or check.outcome == "needs_marking"):
                 continue
             answer = result.written_answers.get(check.id, "")
-            marks = self._decisions.marks_for(student, check.id)
             mark = marks.get(digest(answer), Mark())
             notes = [] if mark.score is not None else list(map(_earlier, marks.values()))
             if len(answer) > MAX_ANSWER_CHARACTERS:
@@ -85,12 +85,12 @@ def read_sheet(path: Path, ledger: Ledger) -> list[Entry]:
         table.find_column("key"),
     ]
     reader = _RowReader(ledger)
-    entries: dict[tuple[str, str, str | None], Entry] = {}
+    entries: dict[tuple[str, str], Entry] = {}
     faults = []
     for row in table.rows:
         try:
             if entry := reader.entry(*(cell(row, column) for column in columns)):
-                first = entries.setdefault((entry.student, entry.question, entry.answer), entry)
+                first = entries.setdefault((entry.student, entry.question), entry)
                 if first != entry:
                     raise ValueError(f"an earlier row marks this answer of {entry.student} too")
         except (ValueError, SetupError) as error:

@@ -149,8 +149,8 @@ def _concerns_about(standing: Standing) -> list[tuple[str, str]]:
     if result.score is None:
         key = "fault" if result.status == "grader_error" else "upload"
         return [*concerns, (key, "\n".join([result.problem or "", *result.staff_notes]))]
-    if standing.changed_answers:
-        concerns.append(("changed", ", ".join(standing.changed_answers)))
+    if changed := [check.id for check in standing.unmarked if check.id in standing.changed_answers]:
+        concerns.append(("changed", ", ".join(changed)))
     parts = outline.parts_of(result)
     blocked = [part for part in parts if all(c.outcome == "blocked" for c in part.checks)]
     if not any(part.score for part in parts):

@@ -33,7 +33,7 @@ IDENTITY_COLUMNS = (
     *LAST_NAME_COLUMNS,
 )
 # "Participant 201", in any language.
-PARTICIPANT = re.compile(r"[^\W\d][^\d@]*\d+")
+PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,}\d+")
 
 
 class Person(BaseModel, frozen=True):
@@ -147,7 +147,7 @@ def cell(row: Row, column: int | None) -> str:
 def _is_translated_worksheet(table: Table) -> bool:
     return (
         len(table.header) > 4
-        and all(table.find_column(name) is None for name in ID_COLUMNS)
+        and all(table.find_column(name) is None for name in IDENTITY_COLUMNS if name != "ID")
         and all(PARTICIPANT.fullmatch(row.cells[0]) for row in table.rows)
     )
 

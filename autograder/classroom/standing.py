@@ -85,6 +85,7 @@ def _apply_marks(standing: Standing, decisions: Decisions) -> None:
             _set_score(check, mark.score)
             check.message = f"Comment from staff: {mark.comment}" if mark.comment else ""
         elif any(earlier.score is not None for earlier in marks.values()):
+            check.outcome = "needs_marking"
             standing.changed_answers.append(check.id)
 
 

@@ -1,0 +1,69 @@
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from autograder.results import PARTS
+from tests.support.graded_class import GradedClass, faulted, graded, student
+
+
+@pytest.fixture
+def room(tmp_path):
+    results = [graded(knn=5), graded(answer="a"), faulted(), faulted("needs_attention")]
+    return GradedClass(tmp_path, [(student(n), result) for n, result in enumerate(results, 1)])
+
+
+def test_grades_have_points_so_far_but_no_final_or_zero_that_is_not_earned(room):
+    rows = room.rows("grades.csv")
+    assert set(PARTS) < set(rows[0])
+    assert [[row[key] for key in ("status", "score", "final", "knn")] for row in rows] == [
+        ["graded", "59", "59", "5"],
+        ["graded", "94", "", "40"],
+        ["grader_error", "", "", ""],
+        ["needs_attention", "", "", ""],
+    ]
+
+
+def test_a_refresh_with_nothing_new_writes_nothing(room):
+    def written():
+        files = [path for path in room.out.rglob("[!.]*.*") if path.name != "class.json"]
+        return {path: path.stat().st_ino for path in files}
+
+    before = written()
+    room.regrade()
+    assert written() == before
+
+
+def test_the_bundle_holds_only_final_pages_unless_asked(room):
+    assert "for want of a final total: 3" in room.run("handback")
+    with zipfile.ZipFile(room.out / "feedback.zip") as bundle:
+        assert bundle.namelist() == ["student01.html"]
+        assert bundle.read("student01.html").decode() == room.feedback("student01")
+    room.run("handback", "--include-pending")
+    with zipfile.ZipFile(room.out / "feedback.zip") as bundle:
+        assert len(bundle.namelist()) == 4
+
+
+def test_moodles_bundle_is_named_as_its_download_was(tmp_path):
+    room = GradedClass(tmp_path, [(student(1, "moodle", name="../Student 01"), graded())])
+    room.run("handback")
+    with zipfile.ZipFile(room.out / "feedback.zip") as bundle:
+        assert bundle.namelist() == [".. Student 01_101_assignsubmission_file_/feedback.html"]
+
+
+def test_damaged_decisions_stop_the_command_and_are_left_as_they_are(room):
+    (room.out / "decisions.json").write_text('{"format": 2}')
+    assert "not of format 1" in room.refused("marks")
+    assert (room.out / "decisions.json").read_text() == '{"format": 2}'
+
+
+def test_a_class_in_which_nobody_was_graded_still_gets_its_page(tmp_path):
+    room = GradedClass(tmp_path, [(student(1), faulted())])
+    assert "Nobody has a score yet" in (room.out / "class.html").read_text(encoding="utf-8")
+
+
+def test_handing_back_imports_no_heavy_library():
+    code = "import sys, autograder.classroom.handback; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pandas", "nbgrader", "nbformat", "IPython"} & set(modules)

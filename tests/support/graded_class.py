@@ -1,0 +1,111 @@
+"""A batch's OUT made without a judge, and staff's commands run on it."""
+
+import csv
+import io
+from contextlib import redirect_stderr, redirect_stdout
+
+from autograder.classroom.handback import refresh
+from autograder.classroom.records import ClassRecord, Student, student_folder
+from autograder.cli import main
+from autograder.judge.notebook import written_questions
+from autograder.settings import load_settings
+from tests.support.results import check, result_of
+
+QUESTIONS = written_questions()
+FIRST = QUESTIONS[0].id
+LATE = """
+[late]
+deadline = "2026-03-07 23:59"
+time_zone = "America/New_York"
+percent_per_day = 10
+max_percent = 30
+"""
+
+
+def student(number, platform="canvas", **fields):
+    name = f"student{number:02}"
+    defaults = {"id": name, "name": name, "platform_id": str(100 + number)}
+    return Student(platform=platform, **defaults | fields)
+
+
+def graded(knn=40, answer=None, **fields):
+    """54 points and `knn` of 40 more. An `answer` to the first question awaits its mark."""
+    written = [
+        question.blank_check().model_copy(update={"outcome": "not_attempted"})
+        for question in QUESTIONS
+    ]
+    if answer:
+        written[0].outcome = "needs_marking"
+    votes = [
+        check(
+            "majority_vote",
+            "passed" if score == 20 else "failed",
+            id=f"knn.vote_{name}",
+            part="knn",
+            score=score,
+            max_score=20,
+        )
+        for name, score in (("plain", min(knn, 20)), ("tied", max(knn - 20, 0)))
+    ]
+    defaults = {
+        "written_answers": {FIRST: answer} if answer else {},
+        "submission_hash": f"{knn} {answer}",
+    }
+    return result_of(*votes, check("f1", score=54, max_score=54), *written, **defaults | fields)
+
+
+def faulted(status="grader_error"):
+    result = graded(knn=0, problem="The worker did not start.")
+    return result.model_copy(update={"status": status, "score": None})
+
+
+class GradedClass:
+    def __init__(self, folder, results, course=""):
+        """`results` are pairs of a student and a result."""
+        self.folder, self.out = folder, folder / "out"
+        self.course = self.write("course.toml", f'seed = "s"\n{course}')
+        self.students = {}
+        self.regrade(results)
+
+    def regrade(self, results=()):
+        for who, result in results:
+            self.students[who.id] = who
+            path = student_folder(self.out, who.id) / "result.json"
+            result.model_copy(update={"student": who.id}).save(path)
+        ClassRecord(students=list(self.students.values())).save(self.out)
+        return "\n".join(refresh(self.out, load_settings(self.course)))
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run(self, command, *arguments, status=0):
+        with redirect_stdout(io.StringIO()) as shown, redirect_stderr(shown):
+            assert main([command, str(self.out), *map(str, arguments)]) == status, shown.getvalue()
+        return shown.getvalue()
+
+    def refused(self, command, *arguments):
+        return self.run(command, *arguments, status=1)
+
+    def rows(self, name):
+        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def grades(self, column):
+        return {row["student"]: row[column] for row in self.rows("grades.csv")}
+
+    def sheet_row(self, who):
+        return next(row for row in self.rows("marking.csv") if row["student"] == who)
+
+    def type_marks(self, cells_by_student, path=None, **dialect):
+        rows = [row | cells_by_student.get(row["student"], {}) for row in self.rows("marking.csv")]
+        path = path or self.out / "marking.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]), **dialect)
+            writer.writeheader()
+            writer.writerows(rows)
+        return path
+
+    def feedback(self, who):
+        return (student_folder(self.out, who) / "feedback.html").read_text(encoding="utf-8")
