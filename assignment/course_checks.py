@@ -27,12 +27,14 @@ def expect(function: Callable[..., Any], *arguments: Any, gives: Any, rule: str)
     print(warnings.getvalue(), end="")
     if problem := difference(returned, gives):
         raise AssertionError(f"{name} returned {problem}. See rule {rule}.")
-    if any(map(difference, given, arguments)):
+    if any(map(_has_changed, given, arguments)):
         raise AssertionError(f"{name} changed its argument. See rule N0.")
 
 
 def difference(value: Any, expected: Any) -> str | None:
     """The first way in which `value` is wrong (type, then shape, then content), or None."""
+    if type(value) is type(expected) and type(value) in (int, float, str) and value == expected:
+        return None
     if isinstance(expected, pd.DataFrame):
         if not isinstance(value, pd.DataFrame):
             return f"{_kind(value)} instead of a DataFrame"
@@ -46,10 +48,10 @@ def difference(value: Any, expected: Any) -> str | None:
             return f"{_kind(value)} instead of a list or an array"
         if len(value) != len(expected):
             return f"{len(value)} values instead of {len(expected)}"
-        return next(filter(None, map(difference, value, expected)), None)
-    value, expected = _plain(value), _plain(expected)
-    if not isinstance(value, Real | str):
+        return next(filter(None, map(difference, _plain(value), _plain(expected))), None)
+    if not isinstance(value, Real | str | np.bool_):
         return f"{_kind(value)} instead of {expected!r}"
+    value, expected = _plain(value), _plain(expected)
     if isinstance(value, float) and isinstance(expected, Real):
         same = math.isclose(value, expected, abs_tol=1e-6)
     else:
@@ -59,7 +61,7 @@ def difference(value: Any, expected: Any) -> str | None:
 
 def _named_difference(value: Any, expected: Any, noun: str) -> str | None:
     names, wanted = list(value.keys()), list(expected.keys())
-    if len(names) != len(wanted) or set(names) != set(wanted):
+    if sorted(map(str, names)) != sorted(wanted):
         return f"the {noun}s {names!r:.200} instead of {wanted!r}"
     for name in wanted:
         if problem := difference(value[name], expected[name]):
@@ -67,8 +69,14 @@ def _named_difference(value: Any, expected: Any, noun: str) -> str | None:
     return None
 
 
+def _has_changed(after: Any, before: Any) -> bool:
+    if isinstance(before, pd.DataFrame):
+        return not before.equals(after)
+    return not np.array_equal(before, after)
+
+
 def _plain(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else value
+    return value.tolist() if isinstance(value, np.generic | np.ndarray | pd.Series) else value
 
 
 def _kind(value: Any) -> str:

@@ -1,12 +1,16 @@
 """Reading a notebook's cells, and nothing else of it: saved outputs count for nothing."""
 
 import json
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 MAX_BYTES = 50_000_000
+MAX_JSON_VALUES = 5_000_000
 MAX_CELLS = 2_000
-MAX_SOURCE_CHARACTERS = 1_000_000
+MAX_CODE_LINES = 10_000
+MAX_CODE_CHARACTERS = 300_000
 
 
 class UnreadableNotebook(Exception):
@@ -25,6 +29,9 @@ class Cell:
 def read_cells(content: bytes) -> list[Cell]:
     if len(content) > MAX_BYTES:
         raise UnreadableNotebook(f"it is larger than {MAX_BYTES // 10**6} MB; clear its outputs")
+    # Tiny JSON values take far more memory than their bytes.
+    if len(content) > MAX_JSON_VALUES and sum(map(content.count, b",[{")) > MAX_JSON_VALUES:
+        raise UnreadableNotebook("it holds too many values; clear its outputs")
     try:
         document = json.loads(content)
     except RecursionError:
@@ -43,12 +50,21 @@ def cells_of(document: Any) -> list[Cell]:
     return [_cell(entry) for entry in entries]
 
 
+def check_code_size(sources: Iterable[str]) -> None:
+    code = "\n".join(sources)
+    if len(code) > MAX_CODE_CHARACTERS or code.count("\n") >= MAX_CODE_LINES:
+        limits = f"{MAX_CODE_LINES:,} lines or {MAX_CODE_CHARACTERS:,} characters"
+        raise UnreadableNotebook(f"it has more than {limits} of code")
+
+
 def _cell(entry: Any) -> Cell:
     lines = _field(entry, "source", list) or [_field(entry, "source", str)]
     nbgrader = _field(_field(entry, "metadata", dict), "nbgrader", dict)
+    source = "".join(line for line in lines if isinstance(line, str))
     return Cell(
         kind=_field(entry, "cell_type", str),
-        source="".join(line for line in lines if isinstance(line, str)),
+        # JSON can spell half a surrogate pair, which no file can hold.
+        source=re.sub(r"\r\n?", "\n", source.encode(errors="replace").decode()),
         id=_field(entry, "id", str),
         grade_id=_field(nbgrader, "grade_id", str),
         points=_field(nbgrader, "points", int),

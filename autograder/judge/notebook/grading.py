@@ -1,0 +1,154 @@
+"""One notebook's way: find the answers, call them on the visible cases, then on the hidden ones."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from autograder import paths
+from autograder.judge.notebook import verdicts
+from autograder.judge.notebook.cases import Case, Cases, cases_of
+from autograder.judge.notebook.cells import Cell, UnreadableNotebook, read_cells
+from autograder.judge.notebook.master import blank_checks, exercises, written_questions
+from autograder.judge.notebook.slicing import Answers, Program
+from autograder.judge.notebook.verdicts import Verdict
+from autograder.judge.notebook.written import written_answers
+from autograder.judge.submission import Submission
+from autograder.results import Check, Outcome
+from autograder.sandbox.messages import Accident, Reply, Step
+from autograder.sandbox.session import Session
+from autograder.settings import Settings
+
+
+@dataclass(frozen=True)
+class NotebookGrade:
+    checks: list[Check]
+    written_answers: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Attempt:
+    """A program in the worker. Its verdict stays empty for as long as it is right."""
+
+    function: str
+    module: str
+    program: Program
+    cases: Cases
+    verdict: Verdict = field(default_factory=dict)
+
+
+def grade_notebook(submission: Submission, session: Session, settings: Settings) -> NotebookGrade:
+    """`session` must be new, and able to use scikit-learn.
+
+    Its skips and output are reported in the notes here, as far as that is safe.
+    """
+    if paths.NOTEBOOK_NAME not in submission.files:
+        return _all("blocked", f"{paths.NOTEBOOK_NAME} was not handed in.")
+    try:
+        cells = read_cells(submission.files[paths.NOTEBOOK_NAME])
+        answers = Answers(cells)
+    except UnreadableNotebook as error:
+        return _all("error", f"{paths.NOTEBOOK_NAME} cannot be read: {error}.")
+
+    attempts = [
+        _Attempt(e.function, f"answer {e.function} {n}", program, cases_of(e, settings.seed))
+        for e in exercises()
+        for n, program in enumerate(answers.programs(e.function))
+    ]
+    _try_visible_cases(attempts, session)
+    # From here on, whatever the worker says could quote a hidden input.
+    notes = [*_duplicates(cells), *_skips(attempts, session), *_warnings(session)]
+    _try_hidden_cases(attempts, session)
+
+    checks = []
+    for exercise in exercises():
+        tried = [attempt.verdict for attempt in attempts if attempt.function == exercise.function]
+        verdict = _absence(exercise.function, answers) if not tried else all(tried) and tried[0]
+        passed = {"outcome": "passed", "score": exercise.points}
+        checks.append(exercise.blank_check().model_copy(update=verdict or passed))
+    written = written_answers(cells)
+    return NotebookGrade([*checks, *_written_checks(written)], written, list(dict.fromkeys(notes)))
+
+
+def _try_visible_cases(attempts: Sequence[_Attempt], session: Session) -> None:
+    for attempt in attempts:
+        cell, definition = attempt.program.definition
+        if definition.syntax_error:
+            attempt.verdict = _syntax_error(
+                attempt.function, cell, definition.line, definition.syntax_error
+            )
+        else:
+            session.define(attempt.module, attempt.program.source)
+    # A session reports skipped statements only until its worker is first called, so load all now.
+    if loads := [Step(attempt.module, "__name__") for attempt in attempts if not attempt.verdict]:
+        with suppress(Accident):
+            session.call(loads)
+    for attempt in attempts:
+        for case in attempt.cases.visible:
+            attempt.verdict = attempt.verdict or verdicts.on_visible(
+                case, _call(attempt, case, session), attempt.program, attempt.module
+            )
+
+
+def _try_hidden_cases(attempts: Sequence[_Attempt], session: Session) -> None:
+    for attempt in attempts:
+        for case in attempt.cases.hidden:
+            attempt.verdict = attempt.verdict or verdicts.on_hidden(
+                case, _call(attempt, case, session)
+            )
+
+
+def _call(attempt: _Attempt, case: Case, session: Session) -> Reply | Accident:
+    try:
+        return session.call([case.step(attempt.module)])
+    except Accident as accident:
+        return accident
+
+
+def _absence(function: str, answers: Answers) -> Verdict:
+    if broken := answers.syntax_error_in(function):
+        cell, statement = broken
+        return _syntax_error(function, cell, statement.line, statement.syntax_error)
+    if answers.is_stub(function):
+        return verdicts.not_written(function)
+    return {"outcome": "not_attempted", "message": f"No cell defines {function}. Was it renamed?"}
+
+
+def _syntax_error(function: str, cell: int, line: int, reason: str | None) -> Verdict:
+    message = f"{function} has a syntax error in cell {cell}, line {line}: {reason}."
+    return {"outcome": "error", "message": message}
+
+
+def _written_checks(answers: dict[str, str]) -> Iterator[Check]:
+    for question in written_questions():
+        if question.id in answers:
+            verdict = {"outcome": "needs_marking", "message": "Staff will mark this answer."}
+        else:
+            verdict = {"outcome": "not_attempted", "message": f"{question.heading} has no answer."}
+        yield question.blank_check().model_copy(update=verdict)
+
+
+def _all(outcome: Outcome, message: str) -> NotebookGrade:
+    verdict = {"outcome": outcome, "message": message}
+    return NotebookGrade([check.model_copy(update=verdict) for check in blank_checks()])
+
+
+def _duplicates(cells: Sequence[Cell]) -> Iterator[str]:
+    copies = Counter(cell.grade_id for cell in cells)
+    for exercise in exercises():
+        for name in (exercise.function, f"test_{exercise.function}"):
+            if copies[name] > 1:
+                yield f"The notebook has {copies[name]} copies of the cell {name}. It counts once."
+
+
+def _skips(attempts: Sequence[_Attempt], session: Session) -> Iterator[str]:
+    programs = {attempt.module: attempt.program for attempt in attempts}
+    for file, line, reason in session.skips.values():
+        if file in programs and (found := programs[file].locate(line)):
+            yield f"In the notebook, {found[0]} was skipped because {reason.removesuffix('.')}."
+
+
+def _warnings(session: Session) -> Iterator[str]:
+    if warned := session.ledger.warned.decode(errors="replace").strip():
+        yield f"The notebook's answers gave a warning, which costs nothing: {warned[:300]}"

@@ -1,0 +1,21 @@
+import pytest
+
+from autograder import paths
+from autograder.judge.notebook import grade_notebook
+from autograder.judge.submission import Submission
+from autograder.sandbox.host import Policy, Sandbox
+from autograder.sandbox.session import Session
+
+
+@pytest.fixture(scope="module")
+def grade(settings):
+    preload = ("autograder.judge.warm_scikit_learn",)
+    sandbox = Sandbox(Policy(preload, private=[paths.SOLUTIONS], memory_mb=256))
+
+    def run(notebook, seed=settings.seed, seconds=3, files=None):
+        submission = Submission({paths.NOTEBOOK_NAME: bytes(notebook), **(files or {})})
+        with Session(sandbox, submission.files, seconds=seconds, idle_seconds=seconds) as session:
+            return grade_notebook(submission, session, settings.model_copy(update={"seed": seed}))
+
+    yield run
+    sandbox.close()
