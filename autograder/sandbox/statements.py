@@ -1,0 +1,78 @@
+"""Splitting source into top-level statements, so that a syntax error costs only its own."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+_DEFINITION = re.compile(r"^(?:async\s+def|def|class)\s+(\w+)", re.MULTILINE)
+_MOST_PIECES_IN_A_STATEMENT = 60
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A statement that does not parse, with the function or class that it tried to define."""
+
+    name: str | None
+    line: int
+    reason: str
+
+
+def decode_source(content: bytes) -> str:
+    return re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", errors="replace"))
+
+
+def split_statements(source: str) -> Iterator[ast.stmt | Broken]:
+    whole = _parse(source, first_line=1)
+    for statement in _recover(source) if isinstance(whole, Broken) else whole:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            yield from _one_import_per_name(statement)
+        else:
+            yield statement
+
+
+def _recover(source: str) -> Iterator[ast.stmt | Broken]:
+    """Cut before each unindented line, and join pieces again where only that makes them parse."""
+    lines = source.split("\n")
+    starts = sorted({0, *(n for n, line in enumerate(lines) if _STARTS_STATEMENT.match(line))})
+    ends = [*starts[1:], len(lines)]
+    piece = 0
+    while piece < len(starts):
+        start = starts[piece]
+        attempts: list[list[ast.stmt] | Broken] = []
+        for end in ends[piece : piece + _MOST_PIECES_IN_A_STATEMENT]:
+            text = "\n".join(lines[start:end])
+            if attempts and len(_DEFINITION.findall(text)) > lines[start].startswith(
+                ("@", "def", "class", "async")
+            ):
+                break  # An unclosed quote or bracket must not swallow the next function.
+            attempts.append(_parse(text, start + 1))
+            if not isinstance(attempts[-1], Broken):
+                break
+        if isinstance(parsed := attempts[-1], Broken):
+            yield attempts[0]  # type: ignore[misc]
+            piece += 1
+        else:
+            yield from parsed
+            piece += len(attempts)
+
+
+def _parse(text: str, first_line: int) -> list[ast.stmt] | Broken:
+    try:
+        return ast.parse("\n" * (first_line - 1) + text).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        definition = _DEFINITION.match(text)
+        line = getattr(error, "lineno", None) or first_line
+        return Broken(definition and definition[1], line, getattr(error, "msg", str(error)))
+
+
+def _one_import_per_name(statement: ast.Import | ast.ImportFrom) -> Iterator[ast.stmt]:
+    """In `import torch, numpy`, a missing torch should not lose numpy."""
+    for alias in statement.names:
+        single: ast.stmt
+        if isinstance(statement, ast.Import):
+            single = ast.Import([alias])
+        else:
+            single = ast.ImportFrom(statement.module, [alias], statement.level)
+        yield ast.copy_location(single, statement)

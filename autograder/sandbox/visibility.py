@@ -1,0 +1,65 @@
+"""Which files a worker may see."""
+
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+_PACKAGE_FOLDERS = ("site-packages", "dist-packages")
+_SYSTEM_FILES = ("/etc/ld.so.cache", "/dev/urandom", "/usr/share/zoneinfo")
+
+
+@dataclass(frozen=True)
+class Visibility:
+    """A worker reads `libraries` except for `hidden`, and writes only `scratch`."""
+
+    libraries: list[Path]
+    hidden: list[Path]
+    scratch: Path
+
+    @classmethod
+    def of_this_interpreter(cls, hidden: Iterable[Path], scratch: Path) -> "Visibility":
+        python = [Path(entry) for entry in library_path() if Path(entry).exists()]
+        wanted = {*python, *_shared_library_folders(), *map(Path, _SYSTEM_FILES)}
+        libraries = [p for p in wanted if p.exists() and wanted.isdisjoint(p.parents)]
+        # Another environment's packages may hold a second copy of what is hidden.
+        unused = {folder / name for folder in python for name in _PACKAGE_FOLDERS} - set(python)
+        secret = {path.resolve() for path in (*hidden, *unused) if path.exists()}
+        return cls(sorted(libraries), sorted(secret), scratch)
+
+    def hidden_within(self, library: Path) -> list[Path]:
+        return [path for path in self.hidden if library.resolve() in path.parents]
+
+    def readable(self) -> Iterator[Path]:
+        """Whole trees that together cover the libraries, and nothing that is hidden."""
+        pending = [library.resolve() for library in self.libraries]
+        while pending:
+            path = pending.pop()
+            if any(path in secret.parents for secret in self.hidden):
+                pending.extend(child for child in path.iterdir() if not child.is_symlink())
+            elif path not in self.hidden:
+                yield path
+
+
+def library_path() -> list[str]:
+    """`sys.path` without checkouts and working folders, which may hold solutions."""
+    standard = Path(sysconfig.get_path("stdlib"))
+    installed = Path(np.__file__).parents[1]
+    return [
+        entry
+        for entry, path in zip(sys.path, map(Path, sys.path), strict=True)
+        if path.name in _PACKAGE_FOLDERS or path.is_relative_to(standard) or path == installed
+    ]
+
+
+def _shared_library_folders() -> set[Path]:
+    if sys.platform != "linux":
+        return set()
+    mapped = (Path(region.path) for region in psutil.Process().memory_maps())
+    folders = {path.parent for path in mapped if ".so" in path.suffixes}
+    # The loader's cache spells /usr/lib as /lib.
+    return folders | {Path("/", *f.parts[2:]) for f in folders if f.parts[1:2] == ("usr",)}
