@@ -1,0 +1,78 @@
+"""The real command on the generated class: interrupted, killed, and then run to its end."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from autograder import paths
+from autograder.authoring.sample_class import write_sample_class
+from autograder.authoring.sample_work import KINDS
+from autograder.classroom import records
+from autograder.classroom.intake import read_upload
+from autograder.cli import main
+
+
+def finished(out):
+    return {path: path.stat().st_mtime_ns for path in out.glob("students/*/key.json")}
+
+
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def stop_after_a_result(command, out, how):
+    """The exit status, the error output, and the descendants that outlived it."""
+    before = len(finished(out))
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as batch:
+        while len(finished(out)) == before:
+            assert batch.poll() is None, batch.stderr.read()
+            time.sleep(0.05)
+        descendants = psutil.Process(batch.pid).children(recursive=True)
+        batch.send_signal(how)
+        errors = batch.communicate(timeout=120)[1].decode()
+    for _ in range(600):
+        if not any(map(is_running, descendants)):
+            break
+        time.sleep(0.05)
+    assert descendants
+    return batch.returncode, errors, list(filter(is_running, descendants))
+
+
+def test_a_class_is_graded_as_expected_despite_interruptions(
+    tmp_path, practice, course_file, judge
+):
+    sample, out = write_sample_class(tmp_path, len(KINDS), practice), tmp_path / "out"
+    command = [sys.executable, "-m", "autograder", "batch", sample.download, "--out", out]
+    command += ["--data", paths.PRACTICE_CORPUS, "--course", course_file, "--jobs"]
+
+    status, errors, orphans = stop_after_a_result([*command, "1"], out, signal.SIGINT)
+    assert (status, errors, orphans) == (130, "autograder: interrupted\n", [])
+    assert stop_after_a_result([*command, "1"], out, signal.SIGKILL)[2] == []
+    kept = finished(out)
+    last = subprocess.run([*command, "2"], capture_output=True, text=True, check=False)
+
+    assert (last.returncode, last.stderr) == (0, "")
+    assert f"{len(kept)} unchanged" in last.stdout and "practice corpus" in last.stdout
+    assert kept.items() <= finished(out).items()
+    results = {student.id: records.load_result(out, student.id) for student in sample.students}
+    assert {s.kind.name: results[s.id].score for s in sample.students} == {
+        s.kind.name: s.expected_score for s in sample.students
+    }
+    hashes = [result.submission_hash for result in results.values() if result.status == "graded"]
+    assert len(set(hashes)) == len(hashes)
+    mistaken = sample.students[5].id
+    alone = judge.grade(read_upload(records.sources_folder(out, mistaken)), mistaken)
+    assert alone.checks == results[mistaken].checks
+
+
+@pytest.mark.parametrize("jobs", ["0", "-1", "many"])
+def test_jobs_must_be_a_count(jobs):
+    with pytest.raises(SystemExit, match="2"):
+        main(["batch", "class", "--data", "data", "--out", "out", "--jobs", jobs])
