@@ -20,6 +20,7 @@ PRACTICE_CORPUS = DATA / "practice"
 REQUIREMENTS = ROOT / "requirements"
 
 NOTEBOOK_NAME = "sentiment.ipynb"
+MASTER_NOTEBOOK = REFERENCE / NOTEBOOK_NAME
 MODULE_NAMES = tuple(sorted(path.stem for path in REFERENCE.glob("*.py")))
 
 

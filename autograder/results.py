@@ -1,10 +1,11 @@
 """The versioned records of result.json."""
 
+import json
 from collections import defaultdict
 from pathlib import Path
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from autograder.errors import SetupError
 from autograder.storage import write_atomically
@@ -96,11 +97,12 @@ class Result(BaseModel):
         return sum(check.max_score for check in self.checks if check.outcome == "needs_marking")
 
     def save(self, path: Path) -> None:
-        write_atomically(path, self.model_dump_json(indent=1) + "\n")
+        # The standard library's JSON, because pydantic's refuses a lone surrogate.
+        write_atomically(path, json.dumps(self.model_dump(), indent=1) + "\n")
 
     @classmethod
     def load(cls, path: Path) -> "Result":
         try:
-            return cls.model_validate_json(path.read_bytes())
-        except ValidationError as error:
+            return cls.model_validate(json.loads(path.read_bytes()))
+        except ValueError as error:
             raise SetupError(f"{path} is not a result of format 1: {error}") from error

@@ -5,12 +5,14 @@ Each module here has `register(commands)`, and imports its heavy libraries only 
 
 import argparse
 import importlib
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
 
 from autograder.cli.options import EXIT_FAULT, EXIT_INTERRUPTED
 from autograder.errors import SetupError
+from autograder.reports.text import for_log
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -27,10 +29,12 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Any terminal, any student's name.
     try:
         return arguments.run(arguments) or 0
     except (SetupError, OSError) as error:
-        print(f"autograder: {error}", file=sys.stderr)
+        print(for_log(f"autograder: {error}"), file=sys.stderr)
         return EXIT_FAULT
     except KeyboardInterrupt:
         print("autograder: interrupted", file=sys.stderr)

@@ -19,6 +19,10 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data", type=Path, required=True, metavar="DIR", help="folder with train and dev files"
     )
+    add_column_options(parser)
+
+
+def add_column_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text-column", metavar="NAME", help="if it is not found by its name")
     parser.add_argument("--label-column", metavar="NAME", help="if it is not found by its name")
 

@@ -71,6 +71,10 @@ class Session:
         self._sources[module] = source
         self._loaded.discard(module)
 
+    def has(self, name: str) -> bool:
+        """Whether a live worker still holds what an earlier step kept under this name."""
+        return name in self._loaded and bool(self._connection and self._connection.is_alive)
+
     def restart(self, lent: Lent | None = None) -> None:
         """End the worker, so that the next call meets one that remembers nothing.
 

@@ -1,0 +1,82 @@
+"""Naming a mistake from behaviour alone. A wrong hint is worse than none."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autograder.judge import course_code
+from autograder.judge.cases import Case, ChangedArgument, Observation, digest
+from autograder.judge.catalogue import Mistake, mistakes
+from autograder.judge.compare import is_same
+from autograder.judge.memo import Memo
+from autograder.sandbox.messages import Accident, Reply
+
+# A student may add a second slip, or break ties another way. A mistake is still named if it
+# predicts this many of their wrong values for each answer that it does not.
+_HITS_PER_MISS = 6
+
+
+@dataclass
+class _Fit:
+    mistake: Mistake
+    value_hits: int = 0
+    other_hits: int = 0
+    misses: int = 0
+
+
+class Diagnostician:
+    def __init__(self, memo: Memo) -> None:
+        self._memo = memo
+        self._wrong_answers: dict[tuple[Mistake, Case], Observation | None] = {}
+
+    def diagnose(
+        self, module: str, function: str, seen: Sequence[tuple[Case, Observation]]
+    ) -> Mistake | None:
+        wrong = {case: answer if case.fault_in(answer) else None for case, answer in seen}
+        fits = [self._fit(m, wrong) for m in mistakes(module) if m.function == function]
+        self._memo.save()
+        # Code that always raises says nothing about what its author misunderstood.
+        ever_returns = any(isinstance(answer, Reply) for _, answer in seen)
+        exact = [f for f in fits if not f.misses and f.value_hits + f.other_hits and ever_returns]
+        near = [f for f in fits if f.misses and f.value_hits >= _HITS_PER_MISS * f.misses]
+        best = exact or [f for f in near if f.misses == min(other.misses for other in near)]
+        return best[0].mistake if len({fit.mistake.hint for fit in best}) == 1 else None
+
+    def _fit(self, mistake: Mistake, wrong: dict[Case, Observation | None]) -> _Fit:
+        fit = _Fit(mistake)
+        for case, students in wrong.items():
+            mistakes_own = self._wrong_answer(mistake, case)
+            if students is None or mistakes_own is None:
+                fit.misses += students is not mistakes_own
+            elif not _alike(case, students, mistakes_own):
+                fit.misses += 1
+            elif isinstance(students, Reply) and not case.raises:
+                fit.value_hits += 1
+            else:
+                fit.other_hits += 1
+        return fit
+
+    def _wrong_answer(self, mistake: Mistake, case: Case) -> Observation | None:
+        if (mistake, case) not in self._wrong_answers:
+            key = digest(case.steps) + mistake.name.encode()
+            stored = self._memo.get(key, functools.partial(_observe, mistake, case))
+            answer = course_code.observation(stored)
+            self._wrong_answers[mistake, case] = answer if case.fault_in(answer) else None
+        return self._wrong_answers[mistake, case]
+
+
+def _observe(mistake: Mistake, case: Case) -> list[object]:
+    return course_code.observe(case.steps, {mistake.function: mistake.code})
+
+
+def _alike(case: Case, first: Observation, second: Observation) -> bool:
+    """Whether two wrong answers are wrong in the same way."""
+    if isinstance(first, Accident) or isinstance(second, Accident):
+        return getattr(first, "classes", ())[:1] == getattr(second, "classes", ())[:1]
+    if case.raises:
+        return True
+    if isinstance(case.fault_in(first), ChangedArgument):
+        return first.changed == second.changed and isinstance(
+            case.fault_in(second), ChangedArgument
+        )
+    return is_same(first.value, second.value)

@@ -1,0 +1,50 @@
+"""Answering for a student's broken function, so that its callers can be judged by themselves."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from autograder.judge.course_code import reference
+from autograder.judge.plugin import SuiteCheck
+from autograder.sandbox import wire
+from autograder.sandbox.session import Lent
+
+# The reference runs unconfined, on arguments that student code chose. These keep it brief.
+_MOST_BYTES = 64_000
+_MOST_CELLS = 5_000
+
+
+class Lender:
+    """`borrowed` lists the lent functions that were really called."""
+
+    def __init__(self, broken: Iterable[SuiteCheck]) -> None:
+        self.borrowed: dict[str, None] = {}
+        lent: dict[str, dict[str, Callable[[bytes], Any]]] = defaultdict(dict)
+        for check in broken:
+            if check.is_lendable:
+                lent[check.blank.part][check.function] = self._lend(
+                    check.blank.part, check.function
+                )
+        self.lent: Lent = dict(lent)
+
+    def _lend(self, module: str, name: str) -> Callable[[bytes], Any]:
+        def answer(encoded: bytes) -> Any:
+            self.borrowed[name] = None
+            if len(encoded) > _MOST_BYTES:
+                raise ValueError("too large to lend")
+            args, kwargs = wire.decode(encoded)
+            if any(_cells(value) > _MOST_CELLS for value in [*args, *kwargs.values()]):
+                raise ValueError("too large to lend")
+            return getattr(reference(module), name)(*args, **kwargs)
+
+        return answer
+
+
+def _cells(value: Any) -> int:
+    """The size that the value would have as one dense array."""
+    if isinstance(value, list | tuple):
+        return len(value) * max(map(_cells, value), default=1)
+    if isinstance(value, str):
+        return 1 + len(value) // 50
+    return math.prod(max(size, 1) for size in getattr(value, "shape", ()))

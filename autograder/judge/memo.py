@@ -1,0 +1,39 @@
+"""Expected values, computed once and kept in the owner-only home folder."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+import msgpack
+
+from autograder import paths
+from autograder.judge.rubric import rubric_version
+from autograder.storage import write_atomically
+
+
+class Memo:
+    """A file of answers, valid for one rubric and whatever else `scope` names."""
+
+    def __init__(self, *scope: object) -> None:
+        name = hashlib.sha256(repr(scope).encode()).hexdigest()[:24]
+        self._path = paths.home() / "cache" / rubric_version() / name
+        self._known = self._read()
+        self._new: dict[bytes | str, Any] = {}
+
+    def get(self, key: bytes | str, compute: Callable[[], Any]) -> Any:
+        if key not in self._known:
+            self._known[key] = self._new[key] = compute()
+        return self._known[key]
+
+    def save(self) -> None:
+        if self._new:
+            with contextlib.suppress(OSError):  # Without a cache we are slower, never wrong.
+                write_atomically(self._path, msgpack.packb(self._read() | self._new), mode=0o600)
+            self._new.clear()
+
+    def _read(self) -> dict[bytes | str, Any]:
+        try:
+            return dict(msgpack.unpackb(self._path.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}

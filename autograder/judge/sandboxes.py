@@ -1,0 +1,85 @@
+"""The judge's two warm servers. Only the notebook's has scikit-learn."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal
+
+from autograder import paths
+from autograder.errors import SetupError
+from autograder.judge.accidents import SPARED, WITHHELD
+from autograder.sandbox.host import Policy, Sandbox, SandboxFault
+from autograder.sandbox.session import Session
+from autograder.settings import Limits
+
+Kind = Literal["modules", "notebook"]
+
+_FOR_MODULES = ("nltk", "scipy.sparse.linalg", "numpy.ma", "numpy.random", "numpy.typing")
+_FOR_NOTEBOOK = (
+    "sklearn.feature_extraction.text",
+    "sklearn.metrics",
+    "sklearn.neighbors",
+    "sklearn.pipeline",
+    "autograder.judge.warm_scikit_learn",
+)
+
+
+class Sandboxes:
+    def __init__(self, limits: Limits, private: Iterable[Path], allow_unconfined: bool) -> None:
+        if os.name != "posix":
+            raise SetupError("Grading needs Linux. On Windows, use the Dockerfile or WSL.")
+        ours = (paths.PACKAGE, paths.SOLUTIONS, paths.home())
+        secrets = [path for path in (*ours, *private) if path.exists()]
+        self._policies: dict[Kind, Policy] = {
+            "modules": Policy(_FOR_MODULES, list(WITHHELD), SPARED, secrets, limits.memory_mb),
+            "notebook": Policy(_FOR_NOTEBOOK, private=secrets, memory_mb=limits.memory_mb),
+        }
+        self._limits = limits
+        self._allow_unconfined = allow_unconfined
+        self._running: dict[Kind, Sandbox] = {}
+
+    def warm_up(self) -> None:
+        for kind, policy in self._policies.items():
+            if kind not in self._running:
+                self._running[kind] = Sandbox(policy)
+
+    def protections(self) -> list[str]:
+        return list(self._ready("modules").layers)
+
+    def session(self, kind: Kind, files: Mapping[str, bytes], deadline: float | None) -> Session:
+        limits = self._limits
+        return Session(
+            self._ready(kind),
+            files,
+            seconds=limits.call_seconds,
+            idle_seconds=limits.idle_seconds,
+            lifetime=2 * limits.pipeline_seconds + 10 * limits.large_call_seconds,
+            deadline=deadline,
+        )
+
+    def close(self) -> None:
+        while self._running:
+            self._running.popitem()[1].close()
+
+    def _ready(self, kind: Kind) -> Sandbox:
+        self.warm_up()
+        sandbox = self._running[kind]
+        try:
+            sandbox.wait_until_ready()
+        except SandboxFault as fault:
+            raise SetupError(str(fault)) from fault
+        if not self._allow_unconfined and (weakness := _weakness(sandbox)):
+            raise SetupError(
+                f"Student code cannot be confined here: {weakness}. Grade on Linux 5.13 or later, "
+                "or as root; `autograder doctor` has the details. To grade code that you trust "
+                "anyway, add --allow-unconfined."
+            )
+        return sandbox
+
+
+def _weakness(sandbox: Sandbox) -> str | None:
+    if sandbox.exposed:
+        return f"it could read {', '.join(sandbox.exposed)}"
+    if not {"seccomp", "user"} & set(sandbox.layers):
+        return "without libseccomp or an unprivileged user, it could act as you"
+    return None
