@@ -55,6 +55,8 @@ def _copy_grader(package: Path) -> None:
     for folder in MATERIAL:
         copy = package / "bundled" / folder.relative_to(paths.ROOT)
         shutil.copytree(folder, copy, ignore=LEFT_OUT)
+    for file in filter(Path.is_file, paths.DATA.iterdir()):
+        shutil.copyfile(file, package / "bundled" / file.relative_to(paths.ROOT))
 
 
 def _write_corpus(corpus: Corpus, folder: Path) -> None:

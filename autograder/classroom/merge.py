@@ -10,8 +10,11 @@ from autograder.results import Result
 from autograder.settings import Settings
 
 
-def merge(results: Path, out: Path, settings: Settings) -> list[Result]:
-    """`results` has a folder for each student. Students already in `out` are kept."""
+def merge(results: Path, out: Path, settings: Settings) -> tuple[list[Result], list[str]]:
+    """`results` has a folder for each student. Students already in `out` are kept.
+
+    Returns the results that arrived, and lines that sum up the class.
+    """
     folders = sorted(path for path in results.iterdir() if path.is_dir() and path.name[0] != ".")
     if not any((folder / "result.json").is_file() for folder in folders):
         raise SetupError(f"{results} has no ID/result.json. Give each student a folder in it.")
@@ -30,8 +33,7 @@ def merge(results: Path, out: Path, settings: Settings) -> list[Result]:
             )
         record.students = [students[id_] for id_ in sorted(students)]
         record.save(out)
-        handback.refresh(out, settings)
-    return [merged[id_] for id_ in sorted(merged)]
+        return list(arrived.values()), handback.refresh(out, settings)
 
 
 def _read(folder: Path) -> Result:

@@ -15,19 +15,20 @@ def register(commands: options.Commands) -> None:
     )
     parser.add_argument("results", type=Path, metavar="RESULTS", help="a folder for each student")
     parser.add_argument("--out", type=Path, required=True, help="folder for the class")
-    options.add_course_option(parser)
+    parser.add_argument("--course", type=Path, metavar="FILE", help="default: as last used in OUT")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from autograder.classroom.ledger import HandbackState
     from autograder.classroom.merge import merge
     from autograder.reports.outline import headline
     from autograder.reports.text import for_log, one_line
     from autograder.settings import load_settings
 
-    results = merge(arguments.results, arguments.out, load_settings(arguments.course))
+    settings = load_settings(arguments.course or HandbackState.load(arguments.out).course)
+    results, summary = merge(arguments.results, arguments.out, settings)
     for result in results:
         print(for_log(one_line(f"{result.student}: {headline(result)}. {result.problem or ''}")))
-    graded = sum(result.score is not None for result in results)
-    print(f"{graded} of {len(results)} graded. The gradebook is {arguments.out / 'grades.csv'}")
+    print(for_log("\n".join(summary)))
     return options.EXIT_FAULT if any(r.status == "grader_error" for r in results) else 0

@@ -23,7 +23,7 @@ def annotations(result: Result, origins: Mapping[str, str]) -> list[str]:
         level = "error" if result.status == "grader_error" else "warning"
         return [_command(level, summary, title=title)]
 
-    missed = [f for part in outline.parts_of(result) for f in part.functions if f.missed]
+    missed = [loss for part in outline.parts_of(result) for loss in part.losses]
     missed.sort(key=lambda f: (f.outcome == "not_attempted", f.score - f.max_score))
     levels = ["error"] * MAX_PER_LEVEL + ["warning"] * MAX_PER_LEVEL
     commands = [_command("notice", summary, title=title)]

@@ -1,9 +1,10 @@
 """feedback.html: one self-contained page for the student."""
 
+import re
 from collections.abc import Sequence
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from autograder.reports import outline
 from autograder.reports.text import out_of, points, printable
@@ -12,6 +13,11 @@ from autograder.results import Result
 
 def _shown(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _with_code(text: str) -> Markup:
+    """Show `names` as code. The text is escaped first, so this is the only markup in it."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 templates = jinja2.Environment(
@@ -23,6 +29,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.filters["with_code"] = _with_code
 templates.globals.update(outline=outline, out_of=out_of, points=points)
 
 

@@ -28,7 +28,7 @@ def render(result: Result) -> str:
         blocks.append("Dev accuracy: " + ", ".join(f"`{k}` {v}" for k, v in measured.items()))
     if result.notes:
         blocks += ["### Notes", _code_block("\n".join(result.notes))]
-    for function in (function for part in parts for function in part.functions if function.missed):
+    for function in (loss for part in parts for loss in part.losses):
         blocks.append(f"### {_code_span(function.name)}: {function.tally}, {function.verdict}")
         if function.outcome != "not_attempted":
             blocks.append(_code_block(findings_text(function)))

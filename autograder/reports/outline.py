@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from autograder.reports.text import clip, out_of, points
-from autograder.results import Check, Outcome, Points, Result
+from autograder.results import Check, Outcome, Part, Points, Result
 
 # Keeps every report of a submission well under the platforms' limits of size.
 MAX_DETAIL_CHARACTERS = 3000
@@ -19,6 +19,7 @@ OUTCOME_WORDS: dict[Outcome, str] = {
     "blocked": "could not be checked",
     "needs_marking": "to be marked",
 }
+FAILURE_WORDS: dict[Part, str] = {"accuracy": "not reached", "written": "marked"}
 PRACTICE_NOTICE = (
     "Graded on the practice corpus, which is model-written and model-labelled. "
     "Scores on the course's corpus may differ."
@@ -74,8 +75,9 @@ class Group:
 
     @property
     def verdict(self) -> str:
-        marked = (self.checks[0].part, self.outcome) == ("written", "failed")
-        return "marked" if marked else OUTCOME_WORDS[self.outcome]
+        if self.outcome == "failed" and self.checks[0].part in FAILURE_WORDS:
+            return FAILURE_WORDS[self.checks[0].part]
+        return OUTCOME_WORDS[self.outcome]
 
     @property
     def functions(self) -> list["Group"]:
@@ -83,6 +85,23 @@ class Group:
         for check in self.checks:
             checks[check.function or title_of(check)].append(check)
         return [Group(name, members) for name, members in checks.items()]
+
+    @property
+    def was_run(self) -> bool:
+        return any(check.outcome not in ("not_attempted", "blocked") for check in self.checks)
+
+    @property
+    def losses(self) -> list["Group"]:
+        """The functions that lost points. Those not run for one same reason come as one."""
+        alike: dict[object, list[Group]] = defaultdict(list)
+        for function in self.functions:
+            if function.missed:
+                reasons = frozenset(d for check in function.checks for d in details_of(check))
+                alike[function.name if function.was_run else reasons].append(function)
+        return [
+            Group(", ".join(f.name for f in functions), [c for f in functions for c in f.checks])
+            for functions in alike.values()
+        ]
 
     @property
     def findings(self) -> list[Finding]:
@@ -121,7 +140,7 @@ def details_of(check: Check) -> list[Detail]:
     """All that a student is told about a check, in reading order."""
     details = [Detail("", check.message)]
     if cause := check.caused_by:
-        details.append(Detail("Cause", f"This relies on your {cause}. Mend that first."))
+        details.append(Detail("Cause", f"This relies on your `{cause}`. Mend that first."))
     if example := check.example:
         lines = [
             clip(example.call, MAX_DETAIL_CHARACTERS // 2),
@@ -135,8 +154,9 @@ def details_of(check: Check) -> list[Detail]:
     ]
     if check.location and not check.traceback:
         details.append(Detail("Where", f"{check.location.file}, line {check.location.line}"))
-    if check.outcome == "failed":
-        details.append(Detail("Handout rule", check.rule or ""))
+    if check.outcome == "failed" and check.rule:
+        number, _, wording = check.rule.partition(": ")
+        details.append(Detail(f"Rule {number}", wording or "See the handout."))
     return [
         Detail(detail.label, clip(detail.text, MAX_DETAIL_CHARACTERS), detail.is_code)
         for detail in details

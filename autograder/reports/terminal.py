@@ -16,7 +16,9 @@ def render(result: Result) -> str:
     corpus = f" on {result.corpus_name}" if result.corpus_name else ""
     lines = [one_line(result.student + corpus), ""]
     for part in outline.parts_of(result):
-        lines += [_row(part.name, part), *_losses(part)]
+        waiting = f"  {part.verdict}" if part.outcome == "needs_marking" else ""
+        lines.append(_row(part.name, part) + waiting)
+        lines += [line for loss in part.losses for line in _loss(loss)]
     if result.score is not None:
         lines.append("")
     lines.append(outline.headline(result))
@@ -41,24 +43,19 @@ def findings_text(function: outline.Group) -> str:
     blocks = []
     for finding in function.findings:
         titles = [f"Check: {one_line(outline.title_of(check))}" for check in finding.checks]
-        blocks.append("\n".join([*titles, plain_text(finding.details)]))
+        blocks.append(
+            "\n".join([*(titles if function.was_run else []), plain_text(finding.details)])
+        )
     return "\n\n".join(blocks)
 
 
-def _losses(part: outline.Group) -> list[str]:
-    if len(part.missed) == len(part.checks) and len({c.message for c in part.checks}) == 1:
-        return [_wrapped(part.checks[0].message or part.verdict, indent=4)]
-    lines = []
-    for function in part.functions:
-        if not function.missed:
-            continue
-        name = clip(one_line(function.name), NAME_WIDTH - 2)
-        lines.append(f"{_row('  ' + name, function)}  {function.verdict}")
-        if function.outcome != "not_attempted":
-            first = function.missed[0]
-            shown = [d for d in outline.details_of(first) if d.label in ("", "Cause", "Hint")]
-            lines.append(_wrapped(plain_text(shown), indent=4))
-    return [line for line in lines if line]
+def _loss(loss: outline.Group) -> list[str]:
+    name = clip(one_line(loss.name), NAME_WIDTH - 2)
+    shown = [d for d in outline.details_of(loss.missed[0]) if d.label in ("", "Cause", "Hint")]
+    row = f"{_row('  ' + name, loss)}  {loss.verdict}"
+    if loss.outcome == "not_attempted" or not shown:
+        return [row]
+    return [row, _wrapped(plain_text(shown), indent=4)]
 
 
 def _row(name: str, group: outline.Group) -> str:
