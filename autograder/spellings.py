@@ -1,6 +1,7 @@
 """Numbers and dates as people type them. What could mean two things raises ValueError."""
 
 import re
+import unicodedata
 from datetime import datetime, time, timedelta, timezone, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
@@ -18,14 +19,16 @@ _FILLERS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 3))
 
 def parse_number(text: str) -> float:
     """A decimal point or comma. Thousands may be grouped only where decimals follow."""
-    digits = re.sub(r"\s(?=\d{3}\b)", "", text.strip()).replace("\N{MINUS SIGN}", "-")
+    digits = re.sub(r"\s(?=\d{3}\b)", "", unicodedata.normalize("NFKC", text).strip()).replace(
+        "\N{MINUS SIGN}", "-"
+    )
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d00", digits):
         raise ValueError(
             f"{text!r} could hold thousands or decimals. Leave out the separator or the last zero"
         )
     if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?!\1)[.,]\d+", digits):
         digits = digits.replace(grouped[1], "")
-    if not re.fullmatch(r"[+-]?(\d{1,9}[.,]?|\d{0,9}[.,]\d+)", digits):
+    if not re.fullmatch(r"[+-]?(\d{1,9}[.,]?|\d{0,9}[.,]\d+)([eE][+-]0?\d)?", digits):
         raise ValueError(f"{text[:40]!r} is not a number")
     return float(digits.replace(",", "."))
 

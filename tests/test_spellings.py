@@ -9,7 +9,15 @@ NEW_YORK = ZoneInfo("America/New_York")
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("2", 2), ("1,5", 1.5), (".5", 0.5), ("1,000.00", 1000), ("1.000,50", 1000.5), ("−1", -1)],
+    [
+        ("2", 2),
+        ("1.5E+00", 1.5),
+        ("1,5", 1.5),
+        (".5", 0.5),
+        ("1,000.00", 1000),
+        ("1.000,50", 1000.5),
+        ("−1", -1),
+    ],
 )
 def test_numbers_are_read_in_either_convention(text, value):
     assert parse_number(text) == value

@@ -1,5 +1,6 @@
 """Bringing the files that staff read into line with the results and their own decisions."""
 
+import hashlib
 import io
 import zipfile
 from pathlib import Path
@@ -26,6 +27,7 @@ from autograder.storage import write_atomically
 GRADES_NAME = "grades.csv"
 PAGE_NAME = "class.html"
 BUNDLE_NAME = "feedback.zip"
+STAMP_START = "<!-- staff decisions "
 GRADE_COLUMNS = (
     *("student", "name", "status", "score", "max_score", "final"),
     *(*PARTS, "late_penalty", "points_to_mark", "note"),
@@ -42,8 +44,7 @@ def refresh(out: Path, settings: Settings) -> list[str]:
             overview.add(standing)
             sheet.add(standing.student.id, standing.automatic)
             grades.append(to_csv([_grade_row(standing)]))
-            page = feedback_page(standing.result, standing.explanations)
-            write_if_changed(_feedback_path(out, standing.student), page)
+            _update_feedback(out, standing)
         write_if_changed(out / GRADES_NAME, "".join(grades))
         state = HandbackState.load(out)
         has_unread_marks = _sheet_has_unread_marks(ledger, state, sheet)
@@ -94,8 +95,18 @@ def bundle_feedback(ledger: Ledger, include_pending: bool) -> list[str]:
     return lines
 
 
-def _feedback_path(out: Path, student: Student) -> Path:
-    return student_folder(out, student.id) / "feedback.html"
+def _update_feedback(out: Path, standing: Standing) -> None:
+    """Rendering is slow, so a page that shows decisions ends with a stamp of what it shows."""
+    path = student_folder(out, standing.student.id) / "feedback.html"
+    stamp = ""
+    if standing.explanations or standing.result != standing.automatic:
+        shown = f"{standing.result.model_dump_json()} {standing.explanations}"
+        stamp = f"{STAMP_START}{hashlib.sha256(shown.encode()).hexdigest()} -->\n"
+    if path.is_file():
+        _, start, rest = path.read_bytes().partition(STAMP_START.encode())
+        if start + rest == stamp.encode():
+            return
+    write_atomically(path, feedback_page(standing.result, standing.explanations) + stamp)
 
 
 def _name_in_bundle(student: Student) -> str:

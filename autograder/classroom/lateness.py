@@ -13,8 +13,16 @@ from autograder.spellings import parse_moment, parse_number
 from autograder.tables import Row, Table, read_table
 
 STUDENT_COLUMNS = (*ID_COLUMNS, *EMAIL_COLUMNS, *NAME_COLUMNS)
-DEADLINE_COLUMNS = ("deadline", "new deadline", "due", "due date", "until")
-DAYS_COLUMNS = ("days", "extra days")
+DEADLINE_COLUMNS = (
+    "deadline",
+    "new deadline",
+    "extended deadline",
+    "due",
+    "due date",
+    "new due date",
+    "until",
+)
+DAYS_COLUMNS = ("days", "extra days", "extension days")
 SUBMITTED_COLUMNS = ("submitted", "submitted at")
 MAX_EXTRA_DAYS = 366
 

@@ -88,13 +88,14 @@ def read_sheet(path: Path, ledger: Ledger) -> list[Entry]:
     entries: dict[tuple[str, str], Entry] = {}
     faults = []
     for row in table.rows:
+        cells = [cell(row, column) for column in columns]
         try:
-            if entry := reader.entry(*(cell(row, column) for column in columns)):
+            if entry := reader.entry(*cells):
                 first = entries.setdefault((entry.student, entry.question), entry)
                 if first != entry:
                     raise ValueError(f"an earlier row marks this answer of {entry.student} too")
         except (ValueError, SetupError) as error:
-            faults.append(f"\n  line {row.line} ({cell(row, columns[0])}): {error}")
+            faults.append(f"\n  line {row.line} ({', '.join(cells[:2])}): {error}")
     if faults:
         more = f"\n  and {len(faults) - MAX_FAULTS_SHOWN} more" * (len(faults) > MAX_FAULTS_SHOWN)
         shown = "".join(faults[:MAX_FAULTS_SHOWN])
@@ -109,7 +110,7 @@ def record_marks(entries: Iterable[Entry], ledger: Ledger) -> list[str]:
         marks = decisions.marks_for(entry.student, entry.question)
         answer = entry.answer
         if answer is None:
-            if entry.mark in marks.values() and not entry.withdrawn:
+            if not entry.withdrawn and any(_repeats(entry.mark, mark) for mark in marks.values()):
                 continue  # Read before, perhaps for an answer that has changed since.
             answers = load_result(ledger.out, entry.student).written_answers
             answer = digest(answers.get(entry.question, ""))
@@ -181,6 +182,10 @@ class _RowReader:
 def _row_key(student: str, question: str) -> str:
     """The leading letter keeps it text in a spreadsheet, and the digit is the sheet's format."""
     return f"v1-{digest(f'{student} {question}')}"
+
+
+def _repeats(new: Mark, old: Mark) -> bool:
+    return new.score == old.score and new.comment in ("", old.comment)
 
 
 def _earlier(mark: Mark) -> str:

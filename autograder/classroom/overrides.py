@@ -21,7 +21,7 @@ def set_override(
         scope=scope,
         name=name,
         points=score,
-        reason=reason.strip(),
+        reason=one_line(reason),
         submission_hash=result.submission_hash,
     )
     if not 0 <= score <= (maximum := _maximum_for(override, result)):

@@ -18,6 +18,7 @@ from autograder.reports.text import clip, points
 from autograder.results import Result
 
 MAX_NOTE_CHARACTERS = 600
+MAX_DETAIL_CHARACTERS = 4000
 # A title, what to do, and whether it holds up a grade. The page keeps this order.
 CONCERNS = {
     "fault": ("The grader failed", "Mend the cause, then run the batch again.", True),
@@ -56,7 +57,7 @@ class Overview:
         self._summary.corpus = result.corpus_name or self._summary.corpus
         self._summary.unmarked_answers += len(standing.unmarked)
         for key, detail in _concerns_about(standing):
-            self._concerns[key].add(row, clip(detail, MAX_NOTE_CHARACTERS))
+            self._concerns[key].add(row, clip(detail, MAX_DETAIL_CHARACTERS))
         if result.score is None:
             return
         self._tally_functions(result)
@@ -100,7 +101,7 @@ class Overview:
     def _add_roster_concerns(self) -> None:
         matching = self._ledger.matching
         for student, cause in matching.unmatched.items():
-            self._concerns["unmatched"].add(self._rows[student], cause.capitalize()[0] + cause[1:])
+            self._concerns["unmatched"].add(self._rows[student], cause[0].upper() + cause[1:])
         for student in matching.by_name:
             self._concerns["name"].add(self._rows[student], f"Taken for {matching.people[student]}")
         strangers = {

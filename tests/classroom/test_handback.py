@@ -30,6 +30,8 @@ def test_a_refresh_with_nothing_new_writes_nothing(room):
         files = [path for path in room.out.rglob("[!.]*.*") if path.name != "class.json"]
         return {path: path.stat().st_ino for path in files}
 
+    room.type_marks({"student02": {"mark": "1"}})
+    room.run("marks")
     before = written()
     room.regrade()
     assert written() == before
