@@ -2,8 +2,6 @@
 
 import re
 
-from autograder.results import Points
-
 # Controls other than tab and line feed, marks that reorder or break text, and what XML forbids.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
@@ -31,9 +29,9 @@ def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 4] + " ..."
 
 
-def points(value: Points) -> str:
+def points(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
-def out_of(score: Points, max_score: Points) -> str:
+def out_of(score: float, max_score: float) -> str:
     return f"{points(score)} / {points(max_score)}"
