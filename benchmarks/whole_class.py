@@ -129,6 +129,8 @@ def main() -> int:
     faults = run("Batch, killed halfway", *batch, kill_when=is_half_done)
     faults += run("Batch, resumed", *batch)
     faults += run("Batch, unchanged", *batch)
+    if faults:
+        sys.exit("\n".join(faults))
     marks = mark_answers(graded / "marking.csv")
     faults += run("Marks", "marks", graded)
     faults += run("Gradebook", "gradebook", graded, sample.gradebook, "--column", ASSIGNMENT_COLUMN)

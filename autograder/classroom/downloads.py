@@ -78,8 +78,9 @@ class _Splitter:
             added_by_staff = [node for node in nodes if not naming.parse(node)]
             return naming.uploads(nodes) + self._one_each(added_by_staff)
         if nested_downloads.is_nbgrader_tree(folder.name, nodes) and "submitted" not in by_name:
-            students = [node for node in nodes if not _is_paperwork(node)]
-            return nested_downloads.nbgrader_uploads(students, self._assignment, self._notes)
+            students = [node for node in nodes if isinstance(node, Folder)]
+            uploads = nested_downloads.nbgrader_uploads(students, self._assignment, self._notes)
+            return uploads + self._one_each([n for n in nodes if not isinstance(n, Folder)])
         inner = by_name.get("submitted") or _sole_folder(nodes)
         return self._platform_uploads(inner, wrappers - 1) if inner and wrappers else None
 

@@ -46,9 +46,9 @@ def _safe_names_first(upload: Upload) -> tuple[bool, str]:
     return _safe(upload.student.id) != upload.student.id, upload.student.id
 
 
-def _identity(student: Student) -> tuple[str, str | None]:
+def _identity(student: Student) -> tuple[str, str]:
     """What stays the same when a student changes name or uploads again."""
-    return student.platform, student.email or student.platform_id or student.upload_name
+    return student.platform, student.email or student.platform_id or student.name
 
 
 def _safe(name: str) -> str:

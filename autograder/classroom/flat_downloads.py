@@ -73,8 +73,6 @@ def find_naming(nodes: Sequence[Node]) -> Naming | None:
 
 
 def _parse_canvas(node: Node) -> re.Match[str] | None:
-    if isinstance(node, Folder):
-        return None
     return _CANVAS_ANONYMOUS.fullmatch(node.name) or _CANVAS.fullmatch(node.name)
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from autograder.cli import options
 
 if TYPE_CHECKING:
-    from autograder.classroom.batch import Summary
+    from autograder.classroom.batch_run import Summary
     from autograder.classroom.records import Change
 
 _MAX_LISTED = 10
@@ -84,10 +84,10 @@ def _report(summary: "Summary") -> Iterator[str]:
 
     record = summary.record
     platforms = ", ".join(sorted({student.platform for student in record.students}))
-    yield (
-        f"Found {len(record.students)} submissions ({platforms}): "
-        f"{len(summary.graded)} graded now, {len(summary.unchanged)} unchanged."
-    )
+    done = f"{len(summary.graded)} graded now, {len(summary.unchanged)} unchanged"
+    if left := len(record.students) - len(summary.graded) - len(summary.unchanged):
+        done += f", {left} not graded"
+    yield f"Submissions ({platforms}): {done}."
     yield from _first_few([one_line(note) for note in record.notes])
     graded = set(summary.graded)
     if changes := [change for change in record.changes if change.student in graded]:

@@ -9,7 +9,7 @@ import stat
 import pytest
 from filelock import FileLock
 
-from autograder.classroom import batch, records, result_store
+from autograder.classroom import batch, batch_run, records, result_store
 from autograder.classroom.jobs import Fault
 from autograder.cli import main
 from autograder.errors import SetupError
@@ -58,7 +58,7 @@ def room(tmp_path, monkeypatch, judge, practice, settings):
                 options = {"parts": room.parts, "explain": False}
                 yield task, judge.grade(task.submission, task.student, **options)
 
-    monkeypatch.setattr(batch, "grade_all", grade_here)
+    monkeypatch.setattr(batch_run, "grade_all", grade_here)
     return room
 
 
@@ -93,7 +93,7 @@ def test_another_seed_or_limit_regrades_everyone(room, update):
 def test_a_new_rubric_shows_who_moved_even_across_a_fault(room, monkeypatch):
     room.grade()
     before = room.result("student01").score
-    monkeypatch.setattr(batch, "rubric_version", lambda: "new")
+    monkeypatch.setattr(batch_run, "rubric_version", lambda: "new")
     room.parts, room.failing = ["metrics", "confidence"], {"student01"}
     assert room.grade().faults == {"student01": "It died."}
     assert (room.rows()["student01"]["status"], room.rows()["student01"]["score"]) == (
@@ -125,6 +125,26 @@ def test_a_full_disk_keeps_what_was_finished(room, monkeypatch):
     with pytest.raises(SetupError, match="did not finish"):
         records.load_class(room.out)
     assert room.grade().graded == ["student02"]
+
+
+def test_a_bug_in_reading_one_upload_stops_no_other(room, monkeypatch):
+    read = batch_run.settled_submission
+    monkeypatch.setattr(
+        batch_run,
+        "settled_submission",
+        lambda out, id_, upload: read(out, id_, upload) if id_ == "student02" else 1 / 0,
+    )
+    summary = room.grade()
+    assert summary.graded == ["student02"]
+    assert "ZeroDivisionError" in summary.faults["student01"]
+    assert room.result("student01").score is None
+
+
+def test_a_folder_in_use_keeps_its_mode_but_the_work_in_it_is_private(room):
+    write_folder(room.out, {"notes.txt": b""}).chmod(0o755)
+    room.grade()
+    modes = [stat.S_IMODE((room.out / n).stat().st_mode) for n in ("", "students", "sources")]
+    assert modes == [0o755, 0o700, 0o700]
 
 
 def test_two_runs_cannot_share_out(room):

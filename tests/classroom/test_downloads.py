@@ -77,6 +77,13 @@ def test_canvas(read):
     assert late == {"101": True, "102": False, "103": False, "104": False, "aB3x9": True}
 
 
+def test_a_canvas_zip_that_staff_unpacked_stays_with_its_student(read):
+    found, _ = read(
+        {"student01_101_5001_hw.zip": zip_of(WORK)} | under("student01_101_5001_hw/", WORK)
+    )
+    assert files_of(found) == {"student01_101": WORK}
+
+
 def test_canvas_does_not_order_files_with_different_names(read):
     other = zip_of(WORK | {"knn.py": OTHER_KNN})
     found, _ = read({"student01_101_5001_a.zip": zip_of(WORK), "student01_101_5002_b.zip": other})
