@@ -13,7 +13,8 @@ RUN pip install --no-cache-dir --requirement /root/grader/requirements/grader.tx
 COPY . /root/grader
 RUN pip install --no-cache-dir --no-deps /root/grader \
     && rm -rf /root/grader \
-    && chmod 700 /root /usr/local/lib/python3.11/site-packages/autograder
+    && chmod 700 /root /usr/local/lib/python3.11/site-packages/autograder \
+    && chmod o-w /tmp /var/tmp /run/lock
 
 # A folder mounted from the host may ignore permissions, so it goes under the closed /root.
 WORKDIR /root/course

@@ -15,6 +15,7 @@ from autograder.classroom.gradescope_run import KILL_SHARE
 from autograder.corpus import Corpus, load_corpus
 from autograder.errors import SetupError
 from autograder.judge.grading import ungraded
+from autograder.judge.thresholds import reference_submission
 from autograder.reports import gradescope
 from autograder.results import Result
 from autograder.settings import Settings
@@ -36,6 +37,8 @@ def build_bundle(corpus: Corpus, settings: Settings, target: Path) -> Result:
         for name in ("setup.sh", "run_autograder"):
             # read_text turns the CRLF of a Windows checkout, which bash cannot run, into LF.
             write_atomically(source / name, (SCRIPTS / name).read_text("utf-8"), mode=0o755)
+        for name, content in reference_submission(corpus).files.items():
+            write_atomically(source / "reference" / name, content)
         reference = _grade_reference(source, Path(scratch) / "trial")
         failure = ungraded("submission", "grader_error", "The grader did not start.", corpus)
         files = {
@@ -70,7 +73,7 @@ def _write_corpus(corpus: Corpus, folder: Path) -> None:
 
 def _grade_reference(source: Path, out: Path) -> Result:
     """Proves the copy, and leaves the expected values in its cache."""
-    command = [sys.executable, "-B", "-m", "autograder", "grade", str(paths.REFERENCE)]
+    command = [sys.executable, "-B", "-m", "autograder", "grade", str(source / "reference")]
     command += ["--data", str(source / "corpus"), "--course", str(source / "course.toml")]
     command += ["--out", str(out), "--gradescope", str(out / "results.json")]
     run = subprocess.run(

@@ -6,8 +6,9 @@ import os
 import sys
 import time
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from autograder.cli import options
 from autograder.errors import SetupError
@@ -15,6 +16,12 @@ from autograder.errors import SetupError
 if TYPE_CHECKING:
     from autograder.results import Result
     from autograder.settings import Gradescope
+
+
+class _Graded(NamedTuple):
+    result: "Result"
+    gradescope: "Gradescope"
+    origins: Mapping[str, str]
 
 
 def register(commands: options.Commands) -> None:
@@ -54,21 +61,21 @@ def points(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    result, gradescope_options = _grade(arguments, started=time.monotonic())
-    _write_files(result, gradescope_options, arguments)
-    _print(result, arguments)
-    if result.status == "grader_error":
+    graded = _grade(arguments, started=time.monotonic())
+    _write_files(graded, arguments)
+    _print(graded, arguments)
+    if graded.result.status == "grader_error":
         return options.EXIT_FAULT
-    least = arguments.fail_under
-    if least is not None and (result.score is None or result.score < least):
+    score, least = graded.result.score, arguments.fail_under
+    if least is not None and (score is None or score < least):
         return options.EXIT_LOW_SCORE
     return 0
 
 
-def _grade(arguments: argparse.Namespace, started: float) -> "tuple[Result, Gradescope]":
+def _grade(arguments: argparse.Namespace, started: float) -> _Graded:
     """Any fault comes back as a withheld grade, so that no stale report is left standing."""
     from autograder.classroom import gradescope_run
-    from autograder.classroom.grading import grade_upload
+    from autograder.classroom.intake import UploadProblem, read_upload
     from autograder.judge.grading import Judge, ungraded
     from autograder.reports.text import for_log, one_line
     from autograder.settings import Gradescope
@@ -81,24 +88,30 @@ def _grade(arguments: argparse.Namespace, started: float) -> "tuple[Result, Grad
         if not upload.exists():
             raise SetupError(f"There is no submission at {arguments.submission}")
         corpus, settings = options.corpus_from(arguments), options.settings_from(arguments)
+        submission = read_upload(upload)
         if arguments.gradescope:
             settings = gradescope_run.within_memory(settings)
             grade_options = gradescope_run.grade_options(settings, arguments.gradescope, started)
         private = [upload, arguments.out]
         with Judge(corpus, settings, arguments.allow_unconfined, private=private) as judge:
-            return grade_upload(judge, upload, student, **grade_options), settings.gradescope
+            result = judge.grade(submission, student, **grade_options)
+        return _Graded(result, settings.gradescope, submission.origins)
+    except UploadProblem as problem:
+        result = ungraded(student, "needs_attention", str(problem), corpus)
     except Exception as error:
-        problem = str(error) if isinstance(error, SetupError | OSError) else traceback.format_exc()
-        return ungraded(student, "grader_error", for_log(problem), corpus), Gradescope()
+        fault = str(error) if isinstance(error, SetupError | OSError) else traceback.format_exc()
+        result = ungraded(student, "grader_error", for_log(fault), corpus)
+    return _Graded(result, Gradescope(), {})
 
 
-def _write_files(result: "Result", shown: "Gradescope", arguments: argparse.Namespace) -> None:
+def _write_files(graded: _Graded, arguments: argparse.Namespace) -> None:
     from autograder.reports import gradescope, junit, markdown
     from autograder.reports.files import write_student_files
     from autograder.storage import write_atomically
 
+    result = graded.result
     if arguments.gradescope:
-        write_atomically(arguments.gradescope, gradescope.render(result, shown))
+        write_atomically(arguments.gradescope, gradescope.render(result, graded.gradescope))
     write_student_files(result, arguments.out)
     if arguments.junit:
         write_atomically(arguments.junit, junit.render(result))
@@ -109,16 +122,15 @@ def _write_files(result: "Result", shown: "Gradescope", arguments: argparse.Name
             file.write(markdown.render(result))
 
 
-def _print(result: "Result", arguments: argparse.Namespace) -> None:
-    from autograder.classroom.intake import read_upload
+def _print(graded: _Graded, arguments: argparse.Namespace) -> None:
     from autograder.reports import github, terminal
     from autograder.reports.text import for_log
 
+    result = graded.result
     print(terminal.render(result))
     print(for_log(f"Feedback: {arguments.out / 'feedback.html'}"), flush=True)
     if arguments.github:
-        origins = read_upload(arguments.submission).origins if result.status == "graded" else {}
-        print(*github.annotations(result, origins), sep="\n", flush=True)
+        print(*github.annotations(result, graded.origins), sep="\n", flush=True)
     for note in result.staff_notes:
         print(for_log(f"For staff: {note}"), file=sys.stderr)
     if result.status == "grader_error":

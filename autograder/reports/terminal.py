@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from autograder.reports import outline
 from autograder.reports.text import clip, for_log, one_line, printable
-from autograder.results import Result
+from autograder.results import Check, Result
 
 WIDTH = 88
 NAME_WIDTH = 44
@@ -27,6 +27,16 @@ def render(result: Result) -> str:
     lines += [_wrapped(notice) for notice in outline.notices(result)]
     lines += [_wrapped(f"Note: {note}") for note in result.notes]
     return for_log("\n".join(lines))
+
+
+def render_replay(checks: Iterable[Check], printed: str) -> str:
+    blocks = ["For staff only: this shows hidden inputs."]
+    for check in checks:
+        details = plain_text(outline.details_of(check)) if check.outcome != "passed" else ""
+        blocks.append(f"{check.id}: {check.outcome}\n{details}".strip())
+    if printed:
+        blocks.append(f"The code printed:\n{textwrap.indent(printable(printed), '    ')}")
+    return for_log("\n\n".join(blocks))
 
 
 def plain_text(details: Iterable[outline.Detail]) -> str:

@@ -47,6 +47,9 @@ class Container:
         self.by_permissions_alone = bool(python)
         packages = borrowing_venv(python or sys.executable, self.python.parents[1])
         (packages / "autograder.pth").write_text(f"{self.source / 'grader'}\n")
+        self.open_folder = prefix / "tmp"
+        self.open_folder.mkdir()
+        self.open_folder.chmod(0o1777)
         self.environment = os.environ | {"AUTOGRADER_PREFIX": str(prefix)}
         if self.by_permissions_alone:
             self.environment["AUTOGRADER_DISABLE"] = "landlock,mounts"
@@ -92,7 +95,10 @@ def test_the_source_and_the_results_are_closed_to_student_code(container):
     secrets = [container.source / name for name in names]
     assert all(path.is_file() for path in secrets)
     cached = sorted((container.source / "home/cache").rglob("*"))
-    report = container.grade(snooping([*secrets, container.root / "results/results.json"]))
+    stash = f"\nopen({str(container.open_folder / 'stash')!r}, 'w')\n"
+    report = container.grade(snooping([*secrets, container.root / "results/results.json"]), stash)
+    assert not list(container.open_folder.iterdir())
+    assert container.open_folder.stat().st_mode & 0o7777 == 0o1777
     assert (container.run.returncode, report["score"]) == (0, 94), container.run.stderr
     assert report["extra_data"]["finished"]
     assert sorted((container.source / "home/cache").rglob("*")) == cached

@@ -59,8 +59,8 @@ def grade(tmp_path, course_file, capsys, monkeypatch):
     return run
 
 
-def test_the_reference(grade):
-    run = grade(paths.REFERENCE, "--fail-under", "94")
+def test_the_reference(grade, tmp_path):
+    run = grade(reference_with(tmp_path / "reference"), "--fail-under", "94")
     run.assert_formats_agree()
     assert (run.status, run.result["score"], run.result["student"]) == (0, 94, "reference")
     assert [name for name, _, _ in run.annotations] == ["notice"]
@@ -96,7 +96,7 @@ def test_an_endless_loop(grade, tmp_path, course_file):
 @pytest.mark.parametrize("missing", ["data", "course", "submission"])
 def test_a_fault_of_the_set_up_is_reported_as_that(grade, tmp_path, missing):
     given = {"submission": paths.REFERENCE, missing: tmp_path / "nowhere"}
-    run = grade(given.pop("submission"), "--fail-under", "50", **given)
+    run = grade(given.pop("submission"), "--fail-under", "50", "--student", "a", **given)
     assert (run.status, run.result["status"], run.result["score"]) == (1, "grader_error", None)
     assert "nowhere" in run.errors and "nowhere" in run.result["problem"]
     ((level, _, annotation),) = run.annotations

@@ -1,8 +1,8 @@
-"""The reference with an addition to metrics.py, as a folder."""
-
-import shutil
+"""The reference for the practice corpus with an addition to metrics.py, as a folder."""
 
 from autograder import paths
+from autograder.corpus import load_corpus
+from autograder.judge.thresholds import reference_submission
 
 RECALL_IS_PRECISION = """
 def recall(y_true, y_pred, positive=1):
@@ -36,7 +36,9 @@ def accuracy(y_true, y_pred):
 
 
 def reference_with(folder, *additions):
-    shutil.copytree(paths.REFERENCE, folder, ignore=shutil.ignore_patterns("__pycache__"))
+    folder.mkdir(parents=True)
+    for name, content in reference_submission(load_corpus(paths.PRACTICE_CORPUS)).files.items():
+        (folder / name).write_bytes(content)
     with (folder / "metrics.py").open("a") as file:
         file.writelines(additions)
     return folder
