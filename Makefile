@@ -21,6 +21,17 @@ demo: .venv/installed
 	$(BIN)/autograder grade $(DEMO)/submissions/untouched --data "$(CORPUS)" --out $(DEMO)/untouched
 	$(BIN)/autograder batch $(DEMO)/submissions/canvas/submissions.zip --data "$(CORPUS)" --out $(DEMO)/class
 
+test: lint
+	AUTOGRADER_TEST_DATA="$(if $(DATA),$(abspath $(DATA)))" $(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/autograder verify --data "$(CORPUS)"
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy autograder
+	MYPYPATH=solutions/reference $(BIN)/mypy solutions/reference solutions/mistakes
+	$(BIN)/lint-imports
+
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --extra nbgrader --group dev --output-file requirements/dev.txt

@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.cli.options import Commands
+from autograder.cli.options import Commands, add_column_options
 
 if TYPE_CHECKING:
     from autograder.corpus import Corpus
@@ -22,8 +22,7 @@ def register(commands: Commands) -> None:
         "source", nargs="?", type=Path, metavar="SOURCE", help="default: download GLUE's SST-2"
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help=f"default for SST-2: {SST2_FOLDER}")
-    for flag in COLUMN_FLAGS:
-        parser.add_argument(flag, metavar="NAME", help="if it is not found by its name")
+    add_column_options(parser)
     parser.set_defaults(run=run)
 
 

@@ -43,7 +43,7 @@ class AccuracyGrade:
     checks: list[Check]
     accuracies: list[float | None] = field(default_factory=list)
     staff_notes: list[str] = field(default_factory=list)
-    accidents: list[Accident] = field(default_factory=list)
+    accidents: dict[str, Accident] = field(default_factory=dict)
 
 
 class AccuracyJudge:
@@ -73,8 +73,8 @@ class AccuracyJudge:
                     runs[str(settings)] = self._predict(examiner, settings)
                 accuracy = self._score(runs[str(settings)], settings, targets, grade)
             except Accident as accident:
-                grade.accidents.append(accident)
                 for check, _ in targets:
+                    grade.accidents[check.id] = accident
                     examiner.report_accident(check, accident)
             except Mismatch as mismatch:
                 for check, _ in targets:

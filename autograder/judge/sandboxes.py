@@ -44,12 +44,12 @@ class Sandboxes:
                 self._running[kind] = Sandbox(policy)
 
     def protections(self) -> list[str]:
-        return list(self._ready("modules").layers)
+        return list(self.ready("modules").layers)
 
     def session(self, kind: Kind, files: Mapping[str, bytes], deadline: float | None) -> Session:
         limits = self._limits
         return Session(
-            self._ready(kind),
+            self.ready(kind),
             files,
             seconds=limits.call_seconds,
             idle_seconds=limits.idle_seconds,
@@ -61,7 +61,7 @@ class Sandboxes:
         while self._running:
             self._running.popitem()[1].close()
 
-    def _ready(self, kind: Kind) -> Sandbox:
+    def ready(self, kind: Kind) -> Sandbox:
         self.warm_up()
         sandbox = self._running[kind]
         try:

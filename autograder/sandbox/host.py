@@ -86,6 +86,7 @@ class Sandbox:
                 start_new_session=True,
                 umask=0o022,
             )
+        self.process_id = self._server.pid
         self._control = Channel(ours)
         private = [str(path.resolve()) for path in policy.private]
         disabled = os.environ.get("AUTOGRADER_DISABLE", "").replace(",", " ").split()

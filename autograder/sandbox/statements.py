@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"^(?:async\s+def|def|class)\s+(\w+)", re.MULTILINE)
@@ -51,11 +52,23 @@ def _recover(source: str) -> Iterator[ast.stmt | Broken]:
             if not isinstance(attempts[-1], Broken):
                 break
         if isinstance(parsed := attempts[-1], Broken):
-            yield attempts[0]  # type: ignore[misc]
+            yield from _salvage(lines, start, cast(Broken, attempts[0]))
             piece += 1
         else:
             yield from parsed
             piece += len(attempts)
+
+
+def _salvage(lines: list[str], start: int, broken: Broken) -> list[ast.stmt | Broken]:
+    """A wrongly indented line spoils the statement above it, unless that one is whole."""
+    faulty = "".join(lines[broken.line - 1 : broken.line]).lstrip()
+    next_definition = _DEFINITION.match(faulty)
+    if broken.name is None or (next_definition and lines[start].startswith("def")):
+        above = _parse("\n".join(lines[start : broken.line - 1]), start + 1)
+        if above and not isinstance(above, Broken):
+            name = next_definition and next_definition[1]
+            return [*above, Broken(name, broken.line, broken.reason)]
+    return [broken]
 
 
 def _parse(text: str, first_line: int) -> list[ast.stmt] | Broken:

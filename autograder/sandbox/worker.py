@@ -115,7 +115,7 @@ class Worker:
         if withheld.attempts:
             return ["withheld", withheld.attempts[0], classes, frames]
         if isinstance(error, NameError) and withheld.star_imports:
-            error.args = (f"{error}, and nothing from {withheld.star_imports[-1]} may be used",)
+            return ["withheld", withheld.star_imports[-1], classes, frames]
         if isinstance(error, MissingName):
             return ["missing", str(error), classes, frames]
         if isinstance(error, _Refusal):
