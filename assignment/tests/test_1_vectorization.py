@@ -9,7 +9,7 @@ at_scale = Module("vectorization", large=True)
 
 DOCS = [["so", "so", "slow"], ["a", "slow", "film"], ["film", "slow"]]
 VOCABULARY = {"slow": 2, "film": 0, "so": 1, "unused": 3}
-ROWS, COLUMNS = 5000, 2000
+ROWS, COLUMNS = 10_000, 1000
 
 
 @checks("preprocess", "V1")

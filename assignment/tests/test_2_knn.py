@@ -48,8 +48,8 @@ def test_an_unknown_metric_is_refused():
 @checks("pairwise_distances", "K1")
 @pytest.mark.parametrize("metric", ["cosine", "jaccard", "euclidean"])
 def test_the_training_rows_stay_sparse(metric):
-    train = eye_array(2000, 10000, format="csr")
-    stays_sparse(lambda: at_scale.pairwise_distances(train[:1], train, metric), 2000 * 10000)
+    train = eye_array(20_000, 1000, format="csr")
+    stays_sparse(lambda: at_scale.pairwise_distances(train[:1], train, metric), 20_000 * 1000)
 
 
 @checks("nearest_neighbors", "K5")
@@ -71,6 +71,15 @@ def test_equally_distant_rows_may_come_in_any_order():
     call = knn.nearest_neighbors(csr_array([[1, 0]]), train, 3)
     valid = [([[0, 1, 1]], [[1, a, b]]) for a in (0, 2, 3) for b in (0, 2, 3) if a != b]
     call.gives_one_of(valid, "row 1 at distance 0, then any two of rows 0, 2 and 3 at distance 1")
+
+
+@checks("nearest_neighbors", "K5")
+@pytest.mark.parametrize("k", [1, 300])
+def test_any_number_of_neighbours_is_sorted(k):
+    places = np.random.default_rng(0).permutation(500) + 1
+    call = knn.nearest_neighbors(csr_array([[0]]), csr_array(places[:, None]), k, "euclidean")
+    nearest = list(range(1, k + 1))
+    call.gives(([nearest], [[places.tolist().index(place) for place in nearest]]))
 
 
 @checks("nearest_neighbors", "K6")
@@ -100,8 +109,8 @@ def test_a_tied_vote_goes_to_the_smallest_label():
 @checks("term_contributions", "K9")
 def test_shared_tokens_add_up_to_the_cosine_similarity():
     query, neighbor = csr_array([[1, 2, 2, 0]]), csr_array([[2, 0, 3, 6]])
-    vocabulary = {"warm": 2, "witty": 3, "long": 0, "odd": 1}
-    knn.term_contributions(query, neighbor, vocabulary).gives({"long": 2 / 21, "warm": 6 / 21})
+    vocabulary = {"warm": 0, "witty": 3, "long": 2, "odd": 1}
+    knn.term_contributions(query, neighbor, vocabulary).gives({"warm": 2 / 21, "long": 6 / 21})
 
 
 @checks("term_contributions", "K9")
@@ -130,6 +139,12 @@ def test_the_k_nearest_vote_with_labels_taken_by_position(labels):
     model = knn.KNNClassifier(k=3, metric="euclidean")
     fitted = model.then("fit", csr_array([[1], [3], [4], [20], [22]]), labels)
     fitted.then("predict", csr_array([[1], [21]])).gives(["yes", "no"])
+
+
+@checks("KNNClassifier", "K8")
+def test_the_classifier_breaks_a_tied_vote_by_the_same_rule():
+    fitted = knn.KNNClassifier(k=2).then("fit", csr_array([[1, 0], [0, 1]]), [8, 3])
+    fitted.then("predict", csr_array([[5, 1], [1, 5]])).gives([3, 3])
 
 
 @checks("KNNClassifier", "K11")

@@ -57,6 +57,7 @@ def test_any_label_can_be_the_positive_one(function, expected):
         case("precision", "M1", [0, 1], [0, 0]),
         case("recall", "M1", [0, 0], [0, 1]),
         case("f1", "M1", [0, 1], [1, 0]),
+        case("f1", "M1", [0, 0], [0, 0]),
     ],
 )
 def test_a_zero_denominator_gives_zero(function, y_true, y_pred):
@@ -72,6 +73,11 @@ def test_a_zero_denominator_gives_zero(function, y_true, y_pred):
 )
 def test_different_lengths_are_refused(function):
     getattr(metrics, function)([1, 0, 1], [1]).raises(ValueError)
+
+
+@checks("accuracy", "M4")
+def test_accuracy_takes_any_number_of_classes():
+    metrics.accuracy(["a", "b", "c", "c"], ["a", "c", "b", "c"]).gives(0.5)
 
 
 @checks("macro_f1", "M8")

@@ -7,11 +7,11 @@ from selfcheck.calls import Module
 confidence = Module("confidence")
 
 SURE = [1.0, 2 / 3, 2 / 3, 0.5, 1.0, 2 / 3]
-RIGHT = [True, True, False, False, True, False]
+RIGHT = [True, True, False, False, True, True]
 
 in_each_form = pytest.mark.parametrize(
     ("confidences", "correct"),
-    [(SURE, RIGHT), (pd.Series(SURE, index=[5, 4, 3, 2, 1, 0]), pd.Series(RIGHT))],
+    [(SURE, RIGHT), (pd.Series(SURE, index=[3, 4, 5, 0, 1, 2]), pd.Series(RIGHT))],
     ids=["lists", "Series with other indexes"],
 )
 
@@ -38,7 +38,7 @@ def test_confidence_is_the_winning_share():
 @checks("reliability_table", "C3")
 @in_each_form
 def test_the_table_has_one_row_per_confidence(confidences, correct):
-    table = {"confidence": [0.5, 2 / 3, 1.0], "count": [1, 3, 2], "accuracy": [0.0, 1 / 3, 1.0]}
+    table = {"confidence": [0.5, 2 / 3, 1.0], "count": [1, 3, 2], "accuracy": [0.0, 2 / 3, 1.0]}
     confidence.reliability_table(confidences, correct).gives(pd.DataFrame(table))
 
 
@@ -51,7 +51,7 @@ def test_gaps_in_both_directions_count_by_their_size():
 @checks("accuracy_at_confidence", "C5")
 @in_each_form
 def test_a_confidence_at_the_threshold_is_kept(confidences, correct):
-    confidence.accuracy_at_confidence(confidences, correct, 2 / 3).gives((5 / 6, 3 / 5))
+    confidence.accuracy_at_confidence(confidences, correct, 2 / 3).gives((5 / 6, 4 / 5))
 
 
 @checks("accuracy_at_confidence", "C6")

@@ -12,12 +12,12 @@ tuning = Module("tuning")
 
 @checks("parameter_grid", "T1")
 def test_the_grid_has_each_combination_once_in_any_order():
-    call = tuning.parameter_grid({"k": [1, 9], "stem": [True], "metric": ["cosine", "jaccard"]})
+    call = tuning.parameter_grid({"k": [1, 9], "stem": [False], "metric": ["cosine", "jaccard"]})
     expected = [
-        {"k": 1, "stem": True, "metric": "cosine"},
-        {"k": 1, "stem": True, "metric": "jaccard"},
-        {"k": 9, "stem": True, "metric": "cosine"},
-        {"k": 9, "stem": True, "metric": "jaccard"},
+        {"k": 1, "stem": False, "metric": "cosine"},
+        {"k": 1, "stem": False, "metric": "jaccard"},
+        {"k": 9, "stem": False, "metric": "cosine"},
+        {"k": 9, "stem": False, "metric": "jaccard"},
     ]
     call.gives_one_of(permutations(expected), f"{expected}, in any order")
 
@@ -38,9 +38,14 @@ def test_only_the_first_k_neighbours_vote(y_true):
     tuning.accuracy_by_k(labels, y_true, [3, 1, 2]).gives({3: 1.0, 1: 2 / 3, 2: 1 / 3})
 
 
+@checks("accuracy_by_k", "T2")
+def test_a_label_can_win_with_under_half_of_the_votes():
+    tuning.accuracy_by_k(np.array([[0, 2, 1, 2, 3]]), [2], [5]).gives({5: 1.0})
+
+
 @checks("temporal_split", "T3")
 def test_the_cutoff_is_in_the_future_and_order_is_kept():
-    reviews = pd.DataFrame({"day": [9, 4, 5, 1], "text": list("abcd")}, index=[3, 0, 2, 1])
+    reviews = pd.DataFrame({"day": [9, 4, 5, 1], "text": list("abcd")}, index=[3, 0, 0, 1])
     past = pd.DataFrame({"day": [4, 1], "text": ["b", "d"]})
     future = pd.DataFrame({"day": [9, 5], "text": ["a", "c"]})
     tuning.temporal_split(reviews, "day", 5).gives((past, future))

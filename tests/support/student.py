@@ -35,5 +35,5 @@ def python_in(folder, *arguments, **variables):
 
 def statuses(output):
     """The progress table, as {exercise: status}."""
-    table = output.rpartition("= progress =")[2]
+    table = output.rpartition("= progress =")[2].partition("\nProgress:")[0]
     return dict(re.findall(r"^.{15}(\S.*?) +(done|failing|not started)\b", table, re.MULTILINE))

@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-TOLERANCE = 1e-5
 SEQUENCES = (list, tuple, np.ndarray, pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 
 
 def difference(returned: Any, expected: Any) -> str | None:
     """The first way in which `returned` is wrong, or None."""
+    if isinstance(returned, pd.Series) and isinstance(expected, Mapping):
+        returned = returned.to_dict()
+    if isinstance(returned, pd.DataFrame) and isinstance(expected, list):
+        returned = returned.to_numpy()
     if _kind(returned) != _kind(expected):
         return f"It is {_kind(returned)}, but should be {_kind(expected)}."
     if isinstance(expected, pd.DataFrame):
@@ -92,4 +95,4 @@ def _kind(value: Any) -> str:
 def _same_scalar(returned: Any, expected: Any) -> bool:
     if not isinstance(expected, Real):
         return returned == expected
-    return math.isclose(returned, expected, rel_tol=TOLERANCE, abs_tol=TOLERANCE / 10)
+    return math.isclose(returned, expected, rel_tol=3e-6, abs_tol=2e-6)

@@ -1,5 +1,6 @@
 """The grader's limits, imitated in a way that works on every operating system."""
 
+import contextlib
 import ctypes
 import os
 import sys
@@ -48,10 +49,12 @@ class Run(threading.Thread):
                 return self
             if not _is_inside(sys._current_frames().get(self.ident), OFF_THE_CLOCK):
                 remaining -= POLL_SECONDS
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(self.ident), ctypes.py_object(TooSlow)
-        )
+        _interrupt(self)
         self.join(1)
+        # In Python 3.11, an interruption that a sleeping thread has not taken stalls every
+        # profiled call, until some thread takes one.
+        with contextlib.suppress(TooSlow):
+            _interrupt(threading.current_thread())
         self.error = self.error or TooSlow()
         return self
 
@@ -90,6 +93,11 @@ def what_happened(error: BaseException) -> str:
     return raised
 
 
+def _interrupt(thread: threading.Thread) -> None:
+    raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    raise_in_thread(ctypes.c_ulong(thread.ident), ctypes.py_object(TooSlow))
+
+
 def _is_inside(frame: FrameType | None, modules: tuple[str, ...]) -> bool:
     while frame is not None:
         if frame.f_globals.get("__name__") in modules:
@@ -113,7 +121,7 @@ def _refuse_what_grading_refuses(event: str, arguments: tuple[Any, ...]) -> None
     if _is_inside(sys._getframe(), (*IMPORTING, "bdb")):
         return
     if event != "open" or _is_corpus_file(arguments[0]):
-        raise PermissionError(f"{event} is not allowed here")
+        raise PermissionError(str(arguments[0]) if event == "open" else event)
 
 
 sys.addaudithook(_refuse_what_grading_refuses)
