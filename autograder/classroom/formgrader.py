@@ -8,16 +8,20 @@ from autograder.classroom import nbgrader_gradebook
 from autograder.classroom.decisions import Mark
 from autograder.classroom.ledger import Ledger
 from autograder.classroom.marking import Entry, checked_score, record_marks
+from autograder.classroom.standing import checks_under
 from autograder.errors import SetupError
 from autograder.judge.notebook.master import written_questions
 
 
 def import_marks(course: Path, ledger: Ledger) -> list[str]:
     questions = {question.id: question for question in written_questions()}
+    overridden = _overridden_scores(ledger)
     entries, strangers = [], set()
     for mark in nbgrader_gradebook.read_marks(course):
         if (student := ledger.directory.find(mark.student)) is None:
             strangers.add(mark.student)
+            continue
+        if (student, mark.question, mark.score) in overridden and not mark.comment:
             continue
         try:
             score = (
@@ -34,9 +38,21 @@ def import_marks(course: Path, ledger: Ledger) -> list[str]:
     return lines
 
 
+def _overridden_scores(ledger: Ledger) -> set[tuple[str, str, float]]:
+    """What `export_scores` wrote because of an override must not come back as a mark."""
+    return {
+        (standing.student.id, check.id, check.score)
+        for standing in ledger.standings()
+        for override in ledger.decisions.overrides.get(standing.student.id, [])
+        for checks in [standing.result.checks or standing.automatic.checks]
+        for check in (checks if override.scope == "total" else checks_under(override, checks))
+    }
+
+
 def export_scores(course: Path, ledger: Ledger) -> list[str]:
     """Unmarked answers stay unmarked there, so nbgrader itself shows what is pending."""
     counts: Counter[str | None] = Counter()
+    pending: list[str] = []
 
     def scores() -> Iterator[nbgrader_gradebook.FinalScore]:
         for standing in ledger.standings():
@@ -44,6 +60,8 @@ def export_scores(course: Path, ledger: Ledger) -> list[str]:
                 counts[standing.held_because] += 1
                 continue
             counts[None] += 1
+            if standing.held_because:
+                pending.append(standing.student.id)
             student = standing.student
             known_as = student.platform_id if student.platform == "nbgrader" else student.id
             checks = standing.result.checks or standing.automatic.checks
@@ -55,4 +73,6 @@ def export_scores(course: Path, ledger: Ledger) -> list[str]:
 
     warnings = nbgrader_gradebook.write_scores(course, scores())
     lines = [f"Students written to the gradebook in {course}: {counts.pop(None, 0)}.", *warnings]
+    if pending:
+        lines.append(f"Not final there, because marks are pending: {len(pending)}.")
     return lines + [f"Left out, because {cause}: {count}." for cause, count in counts.items()]

@@ -4,7 +4,10 @@ from collections import defaultdict
 
 from autograder.classroom.ledger import Ledger
 from autograder.classroom.marking import SHEET_NAME
+from autograder.classroom.records import sources_folder
 from autograder.classroom.standing import Standing
+from autograder.judge.submission import Submission
+from autograder.paths import MODULE_NAMES
 from autograder.reports import outline
 from autograder.reports.class_summary import (
     ClassSummary,
@@ -62,9 +65,9 @@ class Overview:
             return
         self._tally_functions(result)
         self._tally_mistakes(result, row)
-        if result.submission_hash and result.score:
+        if code := self._code_hash(result):
             # A group's members hand in one submission, so only the first of them counts.
-            self._by_hash[result.submission_hash].setdefault(student.group or student.id, row)
+            self._by_hash[code].setdefault(student.group or student.id, row)
 
     def summary(self, has_unread_marks: bool) -> ClassSummary:
         summary, record = self._summary, self._ledger.record
@@ -80,6 +83,18 @@ class Overview:
                 checks = [(c.check, c.before, c.after) for c in change.checks]
                 summary.moves.append(Move(row, change.before, change.after, change.causes, checks))
         return summary
+
+    def _code_hash(self, result: Result) -> str | None:
+        """Notebooks are left out, since running one changes it. Results from CI have no sources."""
+        if not any(check.score for check in result.checks if check.part in MODULE_NAMES):
+            return None
+        folder = sources_folder(self._ledger.out, result.student)
+        code = {
+            str(path.relative_to(folder)): path.read_bytes()
+            for path in folder.rglob("*.py")
+            if path.is_file()
+        }
+        return Submission(code).hash if code else result.submission_hash
 
     def _tally_functions(self, result: Result) -> None:
         for part in outline.parts_of(result):

@@ -53,5 +53,8 @@ def _run(action: Action, arguments: argparse.Namespace) -> None:
     load_class(out)  # Before the lock, which would create a mistyped folder.
     with exclusive_use(out):
         settings = load_settings(arguments.course or HandbackState.load(out).course)
-        print(for_log("\n".join(action(arguments, Ledger(out, settings)))), end="\n\n")
-        print(for_log("\n".join(refresh(out, settings))))
+        lines = [*action(arguments, Ledger(out, settings)), ""]
+        try:
+            lines += refresh(out, settings)
+        finally:
+            print(for_log("\n".join(lines)))

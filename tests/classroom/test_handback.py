@@ -3,8 +3,11 @@ import sys
 import zipfile
 
 import pytest
+from bs4 import BeautifulSoup
 
+from autograder.classroom.records import sources_folder
 from autograder.results import PARTS
+from autograder.storage import write_atomically
 from tests.support.graded_class import GradedClass, faulted, graded, student
 
 
@@ -52,6 +55,16 @@ def test_moodles_bundle_is_named_as_its_download_was(tmp_path):
     room.run("handback")
     with zipfile.ZipFile(room.out / "feedback.zip") as bundle:
         assert bundle.namelist() == [".. Student 01_101_assignsubmission_file_/feedback.html"]
+
+
+def test_the_same_modules_are_identical_whatever_the_notebook(tmp_path):
+    for number, code in enumerate(["copied", "copied", "own"], 1):
+        folder = sources_folder(tmp_path / "out", student(number).id)
+        write_atomically(folder / "knn.py", code)
+        write_atomically(folder / "sentiment.ipynb", f"run {number}")
+    room = GradedClass(tmp_path, [(student(n), graded(knn=n)) for n in (1, 2, 3)])
+    page = BeautifulSoup((room.out / "class.html").read_bytes(), "html.parser")
+    assert [link.text for link in page.select("#identical a")] == ["student01", "student02"]
 
 
 def test_damaged_decisions_stop_the_command_and_are_left_as_they_are(room):
