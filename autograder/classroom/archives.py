@@ -80,7 +80,7 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Node:
             path = path.encode("cp437").decode()
     if stat.S_ISLNK(info.external_attr >> 16):
         return Forbidden(path, f"{path} is a link")
-    return File(path, info.file_size, partial(_read_zip_member, archive, info))
+    return File(path, info.file_size, partial(_read_zip_member, archive, info), (info.CRC,))
 
 
 def _read_zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:

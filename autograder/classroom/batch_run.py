@@ -12,8 +12,9 @@ from tqdm import tqdm
 
 from autograder.classroom import records
 from autograder.classroom.jobs import Fault, OpenGrader, Task, grade_all
-from autograder.classroom.result_store import Key, ResultStore, digest
-from autograder.classroom.settlements import settled_submission
+from autograder.classroom.result_store import Key, ResultStore, causes, digest
+from autograder.classroom.settlements import load_settlement, settled_submission
+from autograder.classroom.stamps import stamp_of
 from autograder.classroom.uploads import Folder, Upload, UploadProblem
 from autograder.corpus import Corpus
 from autograder.errors import SetupError
@@ -40,6 +41,7 @@ class BatchRun:
         self._out = out
         self._corpus = corpus
         self._summary = summary
+        self._keys: dict[str, Key] = {}
         self._base_key = Key(
             rubric=rubric_version(),
             seed=digest(settings.seed),
@@ -69,20 +71,30 @@ class BatchRun:
                 count_one()
 
     def _task_for(self, student: str, upload: Folder) -> Task | None:
-        try:
-            submission = settled_submission(self._out, student, upload)
-        except UploadProblem as problem:
-            self._set_aside(student, problem)
-            return None
-        if ResultStore(self._out, student).holds(self._key_of(submission)):
-            self._summary.unchanged.append(student)
-            return None
-        return Task(student, submission)
+        store = ResultStore(self._out, student)
+        stamp = stamp_of(upload, load_settlement(self._out, student).model_dump_json())
+        old = store.intact_key()
+        if not (stamp and old and old.stamp == stamp and not causes(old, self._base_key)):
+            try:
+                submission = settled_submission(self._out, student, upload)
+            except UploadProblem as problem:
+                self._set_aside(student, problem)
+                return None
+            update = {
+                "submission": submission.hash,
+                "intake": digest(submission.notes),
+                "stamp": stamp,
+            }
+            self._keys[student] = self._base_key.model_copy(update=update)
+            if not store.reuse(self._keys[student]):
+                return Task(student, submission)
+        self._summary.unchanged.append(student)
+        return None
 
     def _save(self, task: Task, outcome: Result | Fault) -> None:
         if isinstance(outcome, Fault):
             outcome = self._ungraded(task.student, "grader_error", outcome.cause)
-        key = self._key_of(task.submission)
+        key = self._keys.get(task.student, self._base_key)
         ResultStore(self._out, task.student).save(key, outcome, task.submission.files)
         if outcome.status == "grader_error":
             self._summary.faults[task.student] = outcome.problem or ""
@@ -100,10 +112,6 @@ class BatchRun:
             cause = printable(traceback.format_exc())
             self._save(Task(student, Submission({})), Fault(cause))
 
-    def _key_of(self, submission: Submission) -> Key:
-        update = {"submission": submission.hash, "intake": digest(submission.notes)}
-        return self._base_key.model_copy(update=update)
-
     def _ungraded(self, student: str, status: Status, problem: str) -> Result:
         from autograder.judge.grading import ungraded
 
@@ -113,7 +121,7 @@ class BatchRun:
         store = ResultStore(self._out, student)
         intake = digest(str(problem), Submission(problem.candidates).hash)
         key = self._base_key.model_copy(update={"intake": intake})
-        if store.holds(key):
+        if store.reuse(key):
             return
         result = self._ungraded(student, "needs_attention", str(problem))
         settle = shlex.join(["autograder", "settle", str(self._out), student])

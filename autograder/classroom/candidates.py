@@ -49,8 +49,9 @@ def text_of(name: str, content: bytes) -> str:
 
 
 def imported_names(text: str) -> set[str]:
-    lines = (line.partition("#")[0] for line in re.sub(r"\\\r?\n", " ", text).splitlines())
-    return set(re.findall(r"\w+", " ".join(line for line in lines if "import " in line)))
+    lines = [line for line in re.sub(r"\\\r?\n", " ", text).splitlines() if "import" in line]
+    words = (re.findall(r"\w+", line.partition("#")[0]) for line in lines)
+    return {word for line in words if "import" in line for word in line}
 
 
 def is_untouched(expected: str, entry: Entry) -> bool:

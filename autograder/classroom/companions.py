@@ -27,7 +27,7 @@ _NOT_DATA = re.compile(
     re.DOTALL,
 )
 # Each part of a path in quotes.
-_QUOTED_NAME = re.compile(r"""(?<=["'/\\])[^"'/\\\n]++(?=["'/\\])""")
+_QUOTED_NAME = re.compile(r"""["'/\\]([^"'/\\\n]++)(?=["'/\\])""")
 
 
 class Companions:

@@ -104,12 +104,9 @@ class Listing:
         if self._tally.nodes > MAX_ENTRIES:
             raise UploadProblem(f"The upload holds more than {MAX_ENTRIES:,} files.")
         boundary = place.boundary or folder.location
-        for node in _without_environment(folder, children):
-            if not is_clutter(node):
-                age = node.age or place.age
-                self._visit(
-                    node, _Place(place.path / node.name, age, place.archive_depth, boundary)
-                )
+        for node in own_nodes(folder, children):
+            age = node.age or place.age
+            self._visit(node, _Place(place.path / node.name, age, place.archive_depth, boundary))
 
     def _visit(self, node: Node, place: _Place) -> None:
         match node:
@@ -156,14 +153,15 @@ class Listing:
             self.refused.append((archive, str(problem)))
 
 
-def _without_environment(folder: Folder, children: Sequence[Node]) -> Sequence[Node]:
+def own_nodes(folder: Folder, children: Sequence[Node]) -> list[Node]:
+    """A folder's children without clutter or any virtual environment."""
     names = {node.name for node in children}
-    if folder.name not in _ENVIRONMENT_NAMES and not names & _ENVIRONMENT_MARKS:
-        return children
     if "conda-meta" in names and not names.intersection(EXPECTED_FILES):
         return []
-    # After `python -m venv .` the work lies among the environment's own folders.
-    return [node for node in children if node.name.lower() not in _ENVIRONMENT_PARTS]
+    if folder.name in _ENVIRONMENT_NAMES or names & _ENVIRONMENT_MARKS:
+        # After `python -m venv .` the work lies among the environment's own folders.
+        children = [node for node in children if node.name.lower() not in _ENVIRONMENT_PARTS]
+    return [node for node in children if not is_clutter(node)]
 
 
 def _linked_file(link: Special, boundary: Path | None) -> Node | None:

@@ -17,7 +17,10 @@ from autograder.storage import write_atomically
 
 
 class Key(BaseModel, frozen=True):
-    """`submission` is None for an unusable upload. `intake` covers its notes or its problem."""
+    """`submission` is None for an unusable upload. `intake` covers its notes or its problem.
+
+    `stamp` only spares reading the upload again: a result holds whatever its stamp.
+    """
 
     format: Literal[1] = 1
     submission: str | None = None
@@ -26,6 +29,7 @@ class Key(BaseModel, frozen=True):
     seed: str
     limits: str
     corpus: str
+    stamp: str | None = None
 
 
 class Graded(BaseModel):
@@ -59,11 +63,21 @@ class ResultStore:
             return Graded.model_validate_json(self._previous.read_bytes())
         return None
 
-    def holds(self, key: Key) -> bool:
+    def intact_key(self) -> Key | None:
+        """The key of the stored result, unless one of its files is missing or damaged."""
         current = self.current()
-        is_whole = (self._folder / "feedback.html").exists()
-        is_whole &= key.submission is None or self._sources.exists()
-        return is_whole and current is not None and current.key == key
+        if current is None or not (self._folder / "feedback.html").exists():
+            return None
+        return current.key if current.key.submission is None or self._sources.exists() else None
+
+    def reuse(self, key: Key) -> bool:
+        """Whether the stored result holds for `key`. If so, it takes the new stamp."""
+        old = self.intact_key()
+        if old is None or old.model_copy(update={"stamp": key.stamp}) != key:
+            return False
+        if old != key:
+            self._save_key(key)
+        return True
 
     def save(self, key: Key, result: Result, files: Mapping[str, bytes]) -> None:
         """`files` are the sources, or an ambiguous upload's candidates."""
@@ -75,7 +89,10 @@ class ResultStore:
         _replace_folder(self.candidates, {} if key.submission else files)
         write_student_files(result, self._folder)
         if result.status != "grader_error":
-            write_atomically(self._key, key.model_dump_json(indent=1) + "\n")
+            self._save_key(key)
+
+    def _save_key(self, key: Key) -> None:
+        write_atomically(self._key, key.model_dump_json(indent=1) + "\n")
 
 
 def causes(before: Key, after: Key) -> list[str]:

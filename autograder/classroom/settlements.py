@@ -31,7 +31,7 @@ class Settlement(BaseModel):
 def prefer(out: Path, student_id: str, paths: Sequence[str]) -> None:
     """Among several candidates, grade those at or under these paths. Later choices win."""
     chosen = [str(PurePosixPath(path)) for path in paths]
-    earlier = _load(out, student_id).use
+    earlier = load_settlement(out, student_id).use
     _save(out, student_id, Settlement(use=list(dict.fromkeys(chosen + earlier))))
 
 
@@ -50,7 +50,7 @@ def undo(out: Path, student_id: str) -> None:
 
 def settled_submission(out: Path, student_id: str, upload: Folder) -> Submission:
     """The upload as staff have settled it, if they have. Raises UploadProblem."""
-    settlement = _load(out, student_id)
+    settlement = load_settlement(out, student_id)
     if not settlement.files:
         return normalise(upload, settlement.use)
     replacement = Submission(settlement.files, ("Staff replaced the upload with these files.",))
@@ -77,7 +77,7 @@ def _save(out: Path, student_id: str, settlement: Settlement) -> None:
     write_atomically(_path(out, student_id), settlement.model_dump_json(indent=1) + "\n")
 
 
-def _load(out: Path, student_id: str) -> Settlement:
+def load_settlement(out: Path, student_id: str) -> Settlement:
     path = _path(out, student_id)
     try:
         return Settlement.model_validate_json(path.read_bytes())

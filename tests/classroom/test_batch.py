@@ -14,7 +14,7 @@ from autograder.classroom.jobs import Fault
 from autograder.cli import main
 from autograder.errors import SetupError
 from autograder.settings import Limits
-from tests.support.uploads import OTHER_KNN, STUBS, WORK, under, write_folder
+from tests.support.uploads import OTHER_KNN, STUBS, WORK, under, write_folder, write_zip
 
 BOTH = ["student01", "student02"]
 
@@ -80,6 +80,21 @@ def test_a_rerun_grades_only_what_is_new_changed_or_damaged(room):
     assert (summary.graded, summary.record.changes) == (["student02", "student03"], [])
     (records.student_folder(room.out, "student02") / "result.json").write_text("{")
     assert room.grade().graded == ["student02"]
+
+
+@pytest.mark.parametrize("write", [write_folder, write_zip])
+def test_an_unchanged_upload_is_not_read_but_an_edit_of_the_same_size_is_seen(
+    room, monkeypatch, tmp_path, write
+):
+    room.download = write(tmp_path / "first", {"student01/knn.py": b"x = 1"})
+    room.grade()
+    room.download = write(tmp_path / "again", {"student01/knn.py": b"x = 1"})
+    assert room.grade().unchanged == ["student01"]
+    with monkeypatch.context() as patch:
+        patch.setattr(batch_run, "settled_submission", None)
+        assert room.grade().unchanged == ["student01"]
+    write(tmp_path / "again", {"student01/knn.py": b"x = 2"})
+    assert room.grade().graded == ["student01"]
 
 
 @pytest.mark.parametrize("update", [{"seed": "another"}, {"limits": Limits(call_seconds=9)}])

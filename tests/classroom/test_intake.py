@@ -139,6 +139,7 @@ def test_a_missing_file_leaves_the_rest_to_be_graded(read):
         ("from mine.text import f", {"mine/__init__.py": b"", "mine/text.py": b""}),
         ("from mine import metrics", {"mine/metrics.py": b"def accuracy(): ..."}),
         ("try: import a, \\\n  b\nfinally: pass", {"a.py": b"", "b.py": b""}),
+        ("from helpers import*", {"helpers.py": b""}),
         ("import test_utils", {"test_utils.py": b""}),
         ("sys.path.append('lib')", {"lib/tools.py": b""}),
         ("importlib.import_module('my-tools')", {"my-tools.py": b""}),
