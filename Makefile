@@ -3,7 +3,7 @@ DATA ?=
 BIN := .venv/bin
 CORPUS := $(or $(DATA),data/practice)
 
-.PHONY: demo test lint lock stubs
+.PHONY: mutants demo test lint lock stubs
 
 .venv/installed: pyproject.toml requirements/dev.txt
 	$(PYTHON) -m venv .venv
@@ -25,11 +25,15 @@ test: lint
 	AUTOGRADER_TEST_DATA="$(if $(DATA),$(abspath $(DATA)))" $(BIN)/pytest -q -n 2 --dist loadfile
 	$(BIN)/autograder verify --data "$(CORPUS)"
 
+mutants: .venv/installed
+	$(BIN)/autograder verify --mutants --data "$(CORPUS)"
+
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy autograder
 	MYPYPATH=solutions/reference $(BIN)/mypy solutions/reference solutions/mistakes
+	for style in solutions/alternatives/*/; do MYPYPATH=$$style $(BIN)/mypy $$style || exit 1; done
 	$(BIN)/lint-imports
 
 lock:
