@@ -4,6 +4,7 @@ import contextlib
 import copy
 import io
 import math
+import traceback
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
@@ -14,21 +15,27 @@ import pandas as pd
 SEQUENCES = (list, tuple, np.ndarray, pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 
 
+class CheckFailed(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        """What Jupyter shows: the message, and the line of the test cell."""
+        line = traceback.extract_tb(self.__traceback__)[-2].line
+        return [f"Not passed: {self}", f"The check: {line}"]
+
+
 def expect(function: Callable[..., Any], *arguments: Any, gives: Any, rule: str) -> None:
-    """Raise AssertionError unless `function(*arguments)` returns what `gives` holds."""
-    __tracebackhide__ = True
+    """Raise CheckFailed unless `function(*arguments)` returns what `gives` holds."""
     name, given = getattr(function, "__name__", "your function"), copy.deepcopy(arguments)
     try:
         # nbgrader fails a test cell that writes to stderr, and a warning is not a mistake.
         with contextlib.redirect_stderr(io.StringIO()) as warnings:
             returned = function(*given)
     except NotImplementedError:
-        raise AssertionError(f"{name} is not written yet.") from None
+        raise CheckFailed(f"{name} is not written yet.") from None
     print(warnings.getvalue(), end="")
     if problem := difference(returned, gives):
-        raise AssertionError(f"{name} returned {problem}. See rule {rule}.")
+        raise CheckFailed(f"{name} returned {problem}. See rule {rule}.")
     if any(map(_has_changed, given, arguments)):
-        raise AssertionError(f"{name} changed its argument. See rule N0.")
+        raise CheckFailed(f"{name} changed its argument. See rule N0.")
 
 
 def difference(value: Any, expected: Any) -> str | None:

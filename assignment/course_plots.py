@@ -131,6 +131,7 @@ def confidence(table: pd.DataFrame, error: float, trade: Mapping[float, Sequence
         right.annotate(f"≥ {threshold:.2f}", tuple(point), (3, 5), textcoords="offset points")
     right.set(title="Answering only when sure enough", ylabel="accuracy of the answers")
     right.set(xlabel="coverage: sentences answered", xlim=(0, 1.15))
+    right.margins(y=0.1)
     right.xaxis.set_major_formatter(PercentFormatter(1))
     right.set_xticks(np.linspace(0, 1, 6))
     plt.show()
@@ -154,9 +155,9 @@ def _panels(count: int, width: float, height: float = 3.6) -> list[Any]:
 
 
 def _shaded_table(axes: Axes, table: pd.DataFrame, style: str, low: float) -> None:
-    image = axes.imshow(table, cmap="Blues", vmin=low, aspect="auto")
+    axes.imshow(table, cmap="Blues", vmin=low, aspect="auto")
     axes.set_xticks(range(table.shape[1]), labels=table.columns)
     axes.set_yticks(range(table.shape[0]), labels=table.index)
     for (row, column), value in np.ndenumerate(table):
-        color = "white" if image.norm(value) > 0.6 else "black"
+        color = "white" if value > low + 0.6 * (table.max(axis=None) - low) else "black"
         axes.text(column, row, format(value, style), ha="center", va="center", color=color)

@@ -2,15 +2,8 @@
 
 import nbformat
 
-from autograder.errors import SetupError
+from autograder.classroom.nbgrader_gradebook import require_nbgrader
 from autograder.judge.notebook.master import MASTER
-
-
-def require_nbgrader() -> None:
-    try:
-        import nbgrader  # noqa: F401
-    except ImportError:
-        raise SetupError("This needs nbgrader. Install it: pip install 'nbgrader>=0.9.6'") from None
 
 
 def student_notebook() -> str:

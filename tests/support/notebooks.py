@@ -86,7 +86,8 @@ OTHER_STYLE = {
         def rows_with_word(frame, word):
             import sys
             print("looking for", word, file=sys.stderr)
-            rows = [r for r in frame.to_dict("records") if word.upper() in r["sentence"].upper().split()]
+            rows = frame.to_dict("records")
+            rows = [r for r in rows if word.upper() in r["sentence"].upper().split()]
             return pd.DataFrame(rows, columns=frame.columns)
     """,
     "sklearn_predict": """
@@ -95,7 +96,8 @@ OTHER_STYLE = {
         OPTIONS["metric"] = "cosine"
 
         def sklearn_predict(train, texts, k, binary=False):
-            model = make_pipeline(TfidfVectorizer(binary=binary), KNeighborsClassifier(k, **OPTIONS))
+            steps = TfidfVectorizer(binary=binary), KNeighborsClassifier(k, **OPTIONS)
+            model = make_pipeline(*steps)
             return list(model.fit(list(train.sentence), list(train.label)).predict(texts))
     """,
     "accuracy_curve": """
@@ -103,8 +105,8 @@ OTHER_STYLE = {
 
         def accuracy_curve(X_train, y_train, X_dev, y_dev, ks):
             models = [KNeighborsClassifier(k).fit(X_train, y_train) for k in ks]
-            parts = {"dev": (X_dev, y_dev), "train": (X_train, y_train)}
-            table = {n: [accuracy_score(y, m.predict(X)) for m in models] for n, (X, y) in parts.items()}
+            parts = [("dev", X_dev, y_dev), ("train", X_train, y_train)]
+            table = {n: [accuracy_score(y, m.predict(X)) for m in models] for n, X, y in parts}
             return pd.DataFrame({**table, "k": ks}, dtype="float32")
     """,
     "make_unbalanced": """

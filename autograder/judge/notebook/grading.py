@@ -38,10 +38,13 @@ class _Attempt:
     verdict: Verdict = field(default_factory=dict)
 
 
-def grade_notebook(submission: Submission, session: Session, settings: Settings) -> NotebookGrade:
+def grade_notebook(
+    submission: Submission, session: Session, settings: Settings, reveal: bool = False
+) -> NotebookGrade:
     """`session` must be new, and able to use scikit-learn.
 
-    Its skips and output are reported in the notes here, as far as that is safe.
+    Its skips and output are reported in the notes here, as far as that is safe. `reveal` is for
+    staff only: it shows a failed hidden case in full.
     """
     if paths.NOTEBOOK_NAME not in submission.files:
         return _all("blocked", f"{paths.NOTEBOOK_NAME} was not handed in.")
@@ -59,14 +62,19 @@ def grade_notebook(submission: Submission, session: Session, settings: Settings)
     _try_visible_cases(attempts, session)
     # From here on, whatever the worker says could quote a hidden input.
     notes = [*_duplicates(cells), *_skips(attempts, session), *_warnings(session)]
-    _try_hidden_cases(attempts, session)
+    for attempt in attempts:
+        _try(attempt, attempt.cases.hidden, session, is_shown=reveal)
 
     checks = []
     for exercise in exercises():
         tried = [attempt.verdict for attempt in attempts if attempt.function == exercise.function]
-        verdict = _absence(exercise.function, answers) if not tried else all(tried) and tried[0]
-        passed = {"outcome": "passed", "score": exercise.points}
-        checks.append(exercise.blank_check().model_copy(update=verdict or passed))
+        if not tried:
+            verdict = _absence(exercise.function, answers)
+        elif all(tried):
+            verdict = tried[0]
+        else:
+            verdict = {"outcome": "passed", "score": exercise.points}
+        checks.append(exercise.blank_check().model_copy(update=verdict))
     written = written_answers(cells)
     return NotebookGrade([*checks, *_written_checks(written)], written, list(dict.fromkeys(notes)))
 
@@ -85,25 +93,22 @@ def _try_visible_cases(attempts: Sequence[_Attempt], session: Session) -> None:
         with suppress(Accident):
             session.call(loads)
     for attempt in attempts:
-        for case in attempt.cases.visible:
-            attempt.verdict = attempt.verdict or verdicts.on_visible(
-                case, _call(attempt, case, session), attempt.program, attempt.module
-            )
+        _try(attempt, attempt.cases.visible, session, is_shown=True)
 
 
-def _try_hidden_cases(attempts: Sequence[_Attempt], session: Session) -> None:
-    for attempt in attempts:
-        for case in attempt.cases.hidden:
-            attempt.verdict = attempt.verdict or verdicts.on_hidden(
-                case, _call(attempt, case, session)
-            )
-
-
-def _call(attempt: _Attempt, case: Case, session: Session) -> Reply | Accident:
-    try:
-        return session.call([case.step(attempt.module)])
-    except Accident as accident:
-        return accident
+def _try(attempt: _Attempt, cases: Sequence[Case], session: Session, is_shown: bool) -> None:
+    for case in cases:
+        if attempt.verdict:
+            return
+        answer: Reply | Accident
+        try:
+            answer = session.call([case.step(attempt.module)])
+        except Accident as accident:
+            answer = accident
+        if is_shown:
+            attempt.verdict = verdicts.on_visible(case, answer, attempt.program, attempt.module)
+        else:
+            attempt.verdict = verdicts.on_hidden(case, answer)
 
 
 def _absence(function: str, answers: Answers) -> Verdict:
@@ -111,7 +116,7 @@ def _absence(function: str, answers: Answers) -> Verdict:
         cell, statement = broken
         return _syntax_error(function, cell, statement.line, statement.syntax_error)
     if answers.is_stub(function):
-        return verdicts.not_written(function)
+        return verdicts.not_written()
     return {"outcome": "not_attempted", "message": f"No cell defines {function}. Was it renamed?"}
 
 

@@ -10,7 +10,7 @@ from autograder import paths
 from autograder.judge.notebook.cells import Cell, cells_of
 from autograder.results import Check
 
-MASTER = paths.REFERENCE / paths.NOTEBOOK_NAME
+MASTER = paths.MASTER_NOTEBOOK
 RULE = re.compile(r"^- \*\*(N\d+)\*\* (.+)$", re.MULTILINE)
 MARKING_GUIDE = re.compile(r"\*\*Marking guide\*\*\s+(.*)\n### END SOLUTION", re.DOTALL)
 
@@ -33,7 +33,7 @@ class Exercise:
             part="notebook",
             function=self.function,
             title=f"{self.function} follows the notebook's rules",
-            rule=re.findall(r'"(N\d+)"', self.test_source)[0],
+            rule=cite(re.findall(r'"(N\d+)"', self.test_source)[0]),
             max_score=self.points,
         )
 
@@ -90,5 +90,10 @@ def notebook_rules() -> dict[str, str]:
     return dict(RULE.findall("\n".join(cell.source for cell in master_cells())))
 
 
+def cite(rule: str) -> str:
+    return f"{rule}: {notebook_rules()[rule]}"
+
+
 def blank_checks() -> list[Check]:
-    return [graded.blank_check() for graded in (*exercises(), *written_questions())]
+    graded: list[Exercise | Question] = [*exercises(), *written_questions()]
+    return [each.blank_check() for each in graded]

@@ -4,121 +4,90 @@ A worker's own words are shown only for the notebook's visible examples. Of a hi
 student learns the rule and the kind of failure.
 """
 
-import reprlib
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from autograder.judge.accidents import exception_name, explain_accident
+from autograder.judge.literals import kind_of, shown
 from autograder.judge.notebook.cases import Case, comparison
+from autograder.judge.notebook.master import cite
 from autograder.judge.notebook.slicing import Program
-from autograder.results import Example, Outcome
+from autograder.results import Example
 from autograder.sandbox.messages import Accident, Reply
 from autograder.sandbox.wire import Opaque
 
-Verdict = dict[str, Any]  # Fields of a Check.
+Verdict = dict[str, Any]  # Fields of a Check. Empty if the answer is right.
 
-_ACCIDENTS: dict[str, tuple[Outcome, str]] = {
-    "timeout": ("timeout", "ran too long. Look for a loop that never ends"),
-    "idle": ("timeout", "slept or waited too long"),
-    "deadline": ("timeout", "was not finished when grading ran out of time"),
-    "memory": ("out_of_memory", "used too much memory"),
-    "output": ("error", "printed far too much"),
-    "disk": ("error", "wrote too much to disk"),
-    "too_large": ("failed", "returned something far too large"),
-    "crashed": ("error", "ended the program"),
-    "missing": ("error", "could not be defined; see the notes"),
-    "raised": ("error", "raised an exception"),
-}
-_ELSEWHERE = "passes the notebook's examples, but on another input it"
-_short = reprlib.Repr()
-_short.maxlist = _short.maxdict = 30
-_short.maxstring = _short.maxother = 80
-_short.maxlevel = 3
+GENERAL_RULE = "N0"
+_ELSEWHERE = "passes the notebook's examples, but not on other inputs."
 
 
-def not_written(function: str) -> Verdict:
-    return {"outcome": "not_attempted", "message": f"{function} is not written yet."}
+def not_written() -> Verdict:
+    return {"outcome": "not_attempted", "message": "It is not written yet."}
 
 
 def on_visible(case: Case, answer: Reply | Accident, program: Program, module: str) -> Verdict:
-    """Empty if the answer is right."""
     if isinstance(answer, Accident):
-        if "NotImplementedError" in answer.classes:
-            return not_written(case.function)
-        outcome, cause = _cause(answer)
-        if answer.kind == "raised" and answer.classes:
-            cause = f"raised {answer.classes[0]}: {answer.detail}".removesuffix(": ")
-        return {
-            "outcome": outcome,
-            "message": f"{case.function} {cause.removesuffix('.')}.",
-            "rule": "N0" if "NameError" in answer.classes else case.rule,
-            "example": _example(case, "nothing"),
-            "traceback": _traceback(answer, program, module),
-        }
-    if problem := _problem(case, answer):
-        example = _example(case, _as_code(answer.value))
-        hint = "Is a return missing? Printing is not returning." if answer.value is None else None
+        outcome, message = explain_accident(answer, {}, trusted=True)
+        if outcome == "not_attempted":
+            return {"outcome": outcome, "message": message}
         return _failed(
-            f"{case.function} returned {problem}.", case.rule, example=example, hint=hint
+            f"{case.function} did not finish this call. {message}",
+            GENERAL_RULE if "NameError" in answer.classes else case.rule,
+            outcome=outcome,
+            example=_example(case, "nothing"),
+            traceback=_traceback(answer, program, module),
+        )
+    if problem := _problem(case, answer):
+        return _failed(
+            f"{case.function} returned {problem}.",
+            case.rule,
+            example=_example(case, shown(answer.value)),
+            hint="Is a return missing? Printing is not returning."
+            if answer.value is None
+            else None,
         )
     if answer.changed:
-        return _failed(f"{case.function} changed its argument. Work on a copy.", "N0")
+        return _failed(f"{case.function} changed its argument. Work on a copy.", GENERAL_RULE)
     return {}
 
 
 def on_hidden(case: Case, answer: Reply | Accident) -> Verdict:
-    """Empty if the answer is right."""
     if isinstance(answer, Accident):
-        outcome, cause = _cause(answer)
-        return _failed(f"{case.function} {_ELSEWHERE} {cause}.", case.rule, outcome=outcome)
+        outcome, message = explain_accident(answer, {})
+        return _failed(f"{case.function} {_ELSEWHERE} {message}", case.rule, outcome=outcome)
     if _problem(case, answer):
-        return _failed(f"{case.function} {_ELSEWHERE} breaks rule {case.rule}.", case.rule)
+        return _failed(f"{case.function} {_ELSEWHERE} Read rule {case.rule} again.", case.rule)
     if answer.changed:
-        return _failed(f"{case.function} {_ELSEWHERE} changed its argument.", "N0")
+        return _failed(f"{case.function} {_ELSEWHERE} It changed its argument.", GENERAL_RULE)
     return {}
 
 
 def _failed(message: str, rule: str, **fields: Any) -> Verdict:
-    return {"outcome": "failed", "message": message, "rule": rule, **fields}
-
-
-def _cause(accident: Accident) -> tuple[Outcome, str]:
-    return _ACCIDENTS.get(accident.kind, ("error", "broke its connection to the grader"))
+    return {"outcome": "failed", "message": message, "rule": cite(rule), **fields}
 
 
 def _problem(case: Case, reply: Reply) -> str | None:
     if isinstance(reply.value, Opaque):
-        return f"a value of type {reply.value.type_name}"
+        return kind_of(reply.value)
     return comparison()(reply.value, case.expected)
 
 
 def _example(case: Case, returned: str) -> Example:
-    call = f"{case.function}({', '.join(map(_as_code, case.arguments))})"
-    return Example(call=call, returned=returned, expected=_as_code(case.expected))
+    call = f"{case.function}({', '.join(map(_in_full, case.arguments))})"
+    return Example(call=call, returned=returned, expected=_in_full(case.expected))
+
+
+def _in_full(value: Any) -> str:
+    return shown(value, most_items=10_000)
 
 
 def _traceback(accident: Accident, program: Program, module: str) -> str | None:
     lines = []
-    for frame in accident.frames:
+    for frame in dict.fromkeys(accident.frames):
         if frame.file != module:
             lines.append(f"{frame.file}, line {frame.line}, in {frame.function}")
         elif found := program.locate(frame.line):
             lines.append(f"{found[0]}, in {frame.function}\n    {found[1][:200]}")
+    if accident.kind == "raised":
+        lines.append(f"{exception_name(accident, trusted=True)}: {accident.detail}")
     return "\n".join(lines) or None
-
-
-def _as_code(value: Any) -> str:
-    """Python that rebuilds a small value."""
-    if isinstance(value, pd.DataFrame):
-        corner = value.iloc[:31, :21]
-        columns = {name: column.tolist() for name, column in corner.items()}
-        index = corner.index.tolist()
-        is_default = corner.index.equals(pd.RangeIndex(len(index)))
-        suffix = "" if is_default else f", index={_short.repr(index)}"
-        pairs = (f"{_short.repr(name)}: {_short.repr(cells)}" for name, cells in columns.items())
-        return f"pd.DataFrame({{{', '.join(pairs)}}}{suffix})"
-    if isinstance(value, np.ndarray | pd.Series):
-        maker = "np.array" if isinstance(value, np.ndarray) else "pd.Series"
-        return f"{maker}({_short.repr(value.tolist()) if value.size < 1000 else '...'})"
-    return f"a {value.type_name}" if isinstance(value, Opaque) else _short.repr(value)

@@ -12,10 +12,11 @@ def grade(settings):
     preload = ("autograder.judge.warm_scikit_learn",)
     sandbox = Sandbox(Policy(preload, private=[paths.SOLUTIONS], memory_mb=256))
 
-    def run(notebook, seed=settings.seed, seconds=3, files=None):
+    def run(notebook, seed=settings.seed, seconds=3, files=None, reveal=False):
         submission = Submission({paths.NOTEBOOK_NAME: bytes(notebook), **(files or {})})
         with Session(sandbox, submission.files, seconds=seconds, idle_seconds=seconds) as session:
-            return grade_notebook(submission, session, settings.model_copy(update={"seed": seed}))
+            course = settings.model_copy(update={"seed": seed})
+            return grade_notebook(submission, session, course, reveal)
 
     yield run
     sandbox.close()

@@ -70,7 +70,7 @@ def test_a_slip_costs_its_function_and_names_its_rule(grade, function, old, new,
     notebook = Notebook()
     notebook[function]["source"] = changed(function, old, new)
     check = lost(grade(notebook))[function]
-    assert (check.score, check.rule) == (0, rule)
+    assert (check.score, check.rule) == (0, f"{rule}: {notebook_rules()[rule]}")
     assert function in check.message
 
 
@@ -97,7 +97,8 @@ REARRANGED = {
         add_word_counts=f"{HELPER}\n{NEEDS_HELPER}"
     ).add("helper = 3"),
     "helper built in steps": lambda: Notebook.solved(add_word_counts=NEEDS_HELPER).add(
-        "parts = []\nfor f in [str.split, len]:\n    parts.append(f)\nhelper = lambda t: parts[1](parts[0](t))",
+        "does = []\nfor f in [str.split, len]: does.append(f)\n"
+        "helper = lambda text: does[1](does[0](text))",
         after="imports",
     ),
     "decorated below its import": lambda: Notebook.solved(
@@ -110,7 +111,7 @@ REARRANGED = {
         .add("%%capture\n" + "".join(f"  {line}\n" for line in RIGHT.splitlines()))
     ),
     "magics": lambda: Notebook.solved(
-        add_word_counts=f"%matplotlib inline\npip install x\nls -l\nfiles = !ls\nlen?\n{RIGHT}\n%timeit {FIRST}(train)"
+        add_word_counts=f"%matplotlib inline\npip list\nfiles = !ls\nlen?\n{RIGHT}\n%timeit f()"
     ),
     "magic inside the function": lambda: with_first_line(
         "%time size = len(frame)\n    !echo {size}"
@@ -156,16 +157,16 @@ def test_a_needed_line_that_fails_is_skipped_with_a_note(grade):
 @pytest.mark.parametrize(
     ("line", "outcome", "words"),
     [
-        ("while True: pass", "timeout", "ran too long"),
+        ("while True: pass", "timeout", "ran out of time"),
         ("import time; time.sleep(60)", "timeout", "waited"),
         ("list(iter(lambda: bytearray(10**7), None))", "out_of_memory", "memory"),
-        ("import os; os._exit(0)", "error", "ended the program"),
-        ("raise SystemExit", "error", "SystemExit"),
+        ("import os; os._exit(0)", "error", "ended the whole program"),
+        ("raise SystemExit", "error", "exit()"),
         ("if frame = 1: pass", "error", "syntax error in cell 8, line 4"),
         ("frame = dev", "error", "NameError"),
         ("return", "failed", "returned None"),
         ("return type('Any', (), {'__eq__': lambda *_: True})()", "failed", "type Any"),
-        (f"return open({str(MASTER)!r}).read()", "error", "sentiment.ipynb"),
+        (f"return open({str(MASTER)!r}).read()", "error", "did not finish"),
     ],
 )
 def test_an_accident_costs_only_its_function(grade, line, outcome, words):
@@ -184,7 +185,7 @@ def test_a_failed_example_can_be_pasted(grade):
 
 def test_a_traceback_shows_the_students_own_line(grade):
     check = lost(grade(with_first_line("frame['text']")))[FIRST]
-    assert check.traceback == f"cell 8, line 4, in {FIRST}\n    frame['text']"
+    assert check.traceback == f"cell 8, line 4, in {FIRST}\n    frame['text']\nKeyError: 'text'"
 
 
 def test_saved_outputs_and_edited_tests_count_for_nothing(grade):
@@ -200,6 +201,12 @@ def test_memorised_examples_earn_nothing(grade):
     source = changed(FIRST, "len(text.split())", "{'g': 2, 'd': 1, 's': 4}.get(text[:1], 0)")
     check = lost(grade(Notebook.solved(add_word_counts=source)))[FIRST]
     assert "passes the notebook's examples" in check.message
+    assert check.example is None
+
+
+def test_staff_can_see_a_failed_hidden_case(grade):
+    notebook = Notebook.solved(add_word_counts=changed(FIRST, "text.split()", "set(text.split())"))
+    assert "'year': [" in lost(grade(notebook, reveal=True))[FIRST].example.call
 
 
 @pytest.mark.parametrize(
