@@ -9,6 +9,7 @@ from autograder.judge.cases import Case, ChangedArgument, Observation, digest
 from autograder.judge.catalogue import Mistake, mistakes
 from autograder.judge.compare import is_same
 from autograder.judge.memo import Memo
+from autograder.judge.symptoms import symptom_in
 from autograder.sandbox.messages import Accident, Reply
 
 # A student may add a second slip, or break ties another way. A mistake is still named if it
@@ -33,18 +34,25 @@ class Diagnostician:
         self, module: str, function: str, seen: Sequence[tuple[Case, Observation]]
     ) -> Mistake | None:
         wrong = {case: answer if case.fault_in(answer) else None for case, answer in seen}
-        fits = [self._fit(m, wrong) for m in mistakes(module) if m.function == function]
+        candidates = (mistake for mistake in mistakes(module) if mistake.function == function)
+        fits = [fit for mistake in candidates if (fit := self._fit(mistake, wrong))]
         self._memo.save()
         # Code that always raises says nothing about what its author misunderstood.
         ever_returns = any(isinstance(answer, Reply) for _, answer in seen)
         exact = [f for f in fits if not f.misses and f.value_hits + f.other_hits and ever_returns]
         near = [f for f in fits if f.misses and f.value_hits >= _HITS_PER_MISS * f.misses]
         best = exact or [f for f in near if f.misses == min(other.misses for other in near)]
-        return best[0].mistake if len({fit.mistake.hint for fit in best}) == 1 else None
+        if len({fit.mistake.hint for fit in best}) == 1:
+            return best[0].mistake
+        symptom = symptom_in(wrong)
+        return symptom and Mistake(module, f"{function}__{symptom.name}", symptom.hint)
 
-    def _fit(self, mistake: Mistake, wrong: dict[Case, Observation | None]) -> _Fit:
+    def _fit(self, mistake: Mistake, wrong: dict[Case, Observation | None]) -> _Fit | None:
+        """None as soon as there are too many misses. Small wrong answers tell that soonest."""
         fit = _Fit(mistake)
-        for case, students in wrong.items():
+        most_hits = sum(answer is not None for answer in wrong.values())
+        for case in sorted(wrong, key=lambda case: (case.is_large, wrong[case] is None)):
+            students = wrong[case]
             mistakes_own = self._wrong_answer(mistake, case)
             if students is None or mistakes_own is None:
                 fit.misses += students is not mistakes_own
@@ -54,6 +62,8 @@ class Diagnostician:
                 fit.value_hits += 1
             else:
                 fit.other_hits += 1
+            if _HITS_PER_MISS * fit.misses > most_hits:
+                return None
         return fit
 
     def _wrong_answer(self, mistake: Mistake, case: Case) -> Observation | None:

@@ -20,8 +20,10 @@ WORDS = (
 INFLECTED = (
     *("acting", "beautifully", "caresses", "dying", "fairly", "flies", "generously", "happiness"),
     *("loved", "movies", "news", "played", "running", "skies", "stories", "this", "ties", "was"),
+    *("agreed", "amusing"),  # Their stems shrink if they are stemmed again.
 )
-_STRING_LABELS = ("bad", "good", "mixed", "neg", "neutral", "odd", "pos")
+# In sorted order, and the middle label is the shortest.
+_STRING_LABELS = (("angry", "awful"), ("bad", "fun", "meh"), ("neutral", "positive"))
 
 
 class Draw(random.Random):
@@ -72,7 +74,7 @@ class Draw(random.Random):
     def class_sets(self) -> list[list[Any]]:
         """0 and 1; three integers that are not 0, 1, 2 and sort otherwise as text; strings."""
         integers = [self.choice([-2, -1]), self.randint(2, 9), self.randint(10, 19)]
-        return [[0, 1], integers, sorted(self.sample(_STRING_LABELS, 3))]
+        return [[0, 1], integers, [self.choice(labels) for labels in _STRING_LABELS]]
 
     def labels(self, classes: Sequence[T], count: int) -> list[T]:
         """Every class occurs, if there is room."""

@@ -52,6 +52,8 @@ def votes_by(all_distances: np.ndarray, y: Any, k: int) -> Comparison:
 
     def compare(got: Any, expected: np.ndarray) -> None:
         predictions = as_array(got, expected)
+        if is_same(predictions, expected):
+            return
         nearest_valid = [
             next((label for label in options if is_same(prediction, label)), usual)
             for prediction, options, usual in zip(predictions, valid, expected, strict=True)

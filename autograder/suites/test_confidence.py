@@ -53,6 +53,10 @@ def test_reliability_table_groups_by_confidence(confidence, draw):
     levels = draw.sample([0.5, 0.6, 0.75, 0.8, 1.0], draw.size(2, 5))
     for vectors in draw.containers(*predictions(draw, levels)):
         assert confidence.reliability_table(*vectors).matches_reference()
+    # By first appearance, by count and by accuracy, these rows come in three other orders.
+    confidences = np.array([0.75, 1.0, 1.0, 1.0, 0.5, 0.5])
+    correct = np.array([False, True, True, False, True, True])
+    assert confidence.reliability_table(confidences, correct).matches_reference()
 
 
 @points(1, "reliability_table", rule="C3")

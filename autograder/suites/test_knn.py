@@ -44,7 +44,7 @@ def test_cosine_distance(knn, vectorization, draw):
     for matrices in (
         queries_and_train(draw, float),
         queries_and_train(draw, empty_rows=1),
-        (draw.matrix(1, 3, float), draw.matrix(1, 3, float)),
+        (draw.matrix(1, 3, float) / 10, sparse.csr_array([[0.1, 0.2, 0.3]])),
         real_vectors(vectorization, draw, draw.size(1, 4), draw.size(2, 20)),
     ):
         assert knn.pairwise_distances(*matrices, metric="cosine").matches_reference()
@@ -53,7 +53,10 @@ def test_cosine_distance(knn, vectorization, draw):
 @points(2, "pairwise_distances", rule="K2")
 def test_jaccard_distance(knn, draw):
     """Jaccard distance on word presence, and 0 for two empty rows"""
+    # These rows share more words than one byte can count.
+    long_rows = sparse.csr_array(np.tri(2, columns := draw.size(3, 400), columns - 2, dtype=int))
     for matrices in (
+        (long_rows[:1], long_rows),
         queries_and_train(draw),
         queries_and_train(draw, float),
         queries_and_train(draw, empty_rows=1),
@@ -132,6 +135,9 @@ def test_the_commonest_label_wins(knn, draw):
     assert knn.majority_vote(np.array([[a, a, b, c, c, b, c]])).matches_reference()
     assert knn.majority_vote(np.array([[a], [b]])).matches_reference()
     assert knn.majority_vote(np.array(rows, dtype=object)).matches_reference()
+    # A longer label must not be cut to the width of the first winner.
+    _, short, long = classes
+    assert knn.majority_vote(np.array([[short], [long]])).matches_reference()
 
 
 @points(1, "majority_vote", rule="K8")
@@ -160,6 +166,8 @@ def test_shared_terms_sum_to_the_similarity(knn, draw):
         pair[:, [only_first, only_second]] = [[2, 0], [0, 1]]
         query, neighbor = sparse.csr_array(pair[:1]), sparse.csr_array(pair[1:])
         assert knn.term_contributions(query, neighbor, vocabulary).matches_reference()
+    faint = sparse.csr_array([draw.sample(range(1, 40), columns)]) / 200
+    assert knn.term_contributions(faint, faint, vocabulary).matches_reference()
     for other in ([0, 3], [0, 0]):
         rows = sparse.csr_array([[2, 0]]), sparse.csr_array([other])
         assert knn.term_contributions(*rows, draw.vocabulary(draw.words(2))).matches_reference()
@@ -176,14 +184,14 @@ def test_fit_returns_the_classifier(knn, draw):
 @points(2, "KNNClassifier", rule="K11")
 def test_predict_votes_among_k_neighbors(knn, draw):
     """Predicts by its own k and metric, which default to 5 and cosine"""
-    for settings in (
-        {},
-        {"k": 1},
-        {"k": 2, "metric": "euclidean"},
-        {"k": 3, "metric": "jaccard"},
+    for settings, most_queries in (
+        ({}, 48),
+        ({"k": 1}, 400),
+        ({"k": 2, "metric": "euclidean"}, 48),
+        ({"k": 3, "metric": "jaccard"}, 48),
     ):
         columns = draw.size(3, 12)
-        queries = draw.matrix(draw.size(2, 48), columns, float)
+        queries = draw.matrix(draw.size(2, most_queries), columns, float)
         train = draw.matrix(draw.size(settings.get("k", 5) + 1, 36), columns, float)
         y = np.array(draw.labels([0, 1, 2], train.shape[0]))
         model = knn.KNNClassifier(**settings).then("fit", train, y)
@@ -201,8 +209,10 @@ def test_predict_uses_the_labels_it_was_last_given(knn, draw):
     for y in (strings, draw.series(integers), draw.series(strings)):
         model = knn.KNNClassifier(k=1).then("fit", train, y)
         assert predicts(knn, model, queries, train, y, k=1)
-    earlier = (queries, [0] * (queries.shape[0] - 1) + [1])
+    other_data = (sparse.vstack([queries[:1], train[:1]], "csr"), [0, 1])
     y = np.array(integers)
-    model = knn.KNNClassifier(k=1).then("fit", *earlier).then("fit", train, y)
-    model = model.meanwhile(knn.KNNClassifier(k=2).then("fit", *earlier))
-    assert predicts(knn, model, queries, train, y, k=1)
+    model = knn.KNNClassifier(k=1).then("fit", *other_data).then("predict", queries)
+    assert predicts(knn, model.then("fit", train, y), queries, train, y, k=1)
+    model = knn.KNNClassifier(k=1).then("fit", train, y)
+    model = model.meanwhile(knn.KNNClassifier(k=2).then("fit", *other_data))
+    assert predicts(knn, model, train, train, y, k=1)

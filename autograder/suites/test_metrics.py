@@ -127,7 +127,8 @@ def test_baseline_guesses_the_commonest_training_label(metrics, draw):
         y_true = draw.shuffled([common] * draw.size(1, 4) + [rare] * draw.size(2, 19))
         for vectors in draw.containers(y_train, y_true):
             assert metrics.majority_baseline(*vectors).matches_reference()
-    assert metrics.majority_baseline([2, 2, 0], [0, 1]) == 0.0
+    # The commonest label need not be a majority, the median, or in y_true at all.
+    assert metrics.majority_baseline([1, 2, 0, 2, 0, 1, 2], [0, 1, 1]) == 0.0
 
 
 @points(1, "majority_baseline", rule="M9")

@@ -73,8 +73,10 @@ def test_count_matrix_counts_known_tokens(vectorization, draw):
     assert vectorization.count_matrix(
         with_gaps, draw.vocabulary([*words, "zzz"])
     ).matches_reference()
+    # The vocabulary decides the columns, even where it does not number them in sorted order.
+    backwards = {word: column for column, word in enumerate(sorted(words, reverse=True))}
     repeated = [[words[0]] * draw.size(2, 400), [words[1]]]
-    assert vectorization.count_matrix(repeated, draw.vocabulary(words)).matches_reference()
+    assert vectorization.count_matrix(repeated, backwards, binary=False).matches_reference()
     docs = real_docs(draw, draw.size(2, 40))
     vocabulary = vectorization.build_vocabulary(docs[::2]).expected
     assert vectorization.count_matrix(docs, vocabulary).matches_reference()

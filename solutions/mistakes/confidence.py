@@ -153,7 +153,8 @@ def prediction_confidence__one_minus_loser(shares: np.ndarray) -> np.ndarray:
 
 
 def prediction_confidence__sorts_in_place(shares: np.ndarray) -> np.ndarray:
-    """You sort the caller's array, so its columns no longer stand for the classes."""
+    """Your values are right, but you change the caller's array, as sorting in place does. Its
+    columns must still stand for the classes."""
     shares.sort(axis=1)
     return shares[:, -1]
 
@@ -349,7 +350,8 @@ def calibration_error__is_a_percentage(table: pd.DataFrame) -> float:
 
 
 def calibration_error__adds_a_column(table: pd.DataFrame) -> float:
-    """You add a working column to the caller's table."""
+    """Your value is right, but you change the caller's table. Assigning to a column, even a new
+    one, does that."""
     table["gap"] = _gaps(table).abs()
     return _by_count(table["gap"], table)
 

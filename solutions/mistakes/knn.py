@@ -254,19 +254,10 @@ def pairwise_distances__wrong_default(queries: Any, train: Any, metric: str = "e
     return right_pairwise_distances(queries, train, metric)
 
 
-def pairwise_distances__unknown_is_cosine(queries: Any, train: Any, metric: str = "cosine") -> Any:
-    """An unknown metric silently gets cosine, so a typing slip would go unnoticed."""
+def pairwise_distances__accepts_any_name(queries: Any, train: Any, metric: str = "cosine") -> Any:
+    """An unknown metric raises no ValueError, so a typing slip would go unnoticed. What happens
+    when none of the three names matches?"""
     return right_pairwise_distances(queries, train, metric if metric in METRICS else "cosine")
-
-
-def pairwise_distances__else_is_euclidean(queries: Any, train: Any, metric: str = "cosine") -> Any:
-    """An unknown metric silently gets Euclidean, so a typing slip would go unnoticed."""
-    return right_pairwise_distances(queries, train, metric if metric in METRICS else "euclidean")
-
-
-def pairwise_distances__unknown_is_none(queries: Any, train: Any, metric: str = "cosine") -> Any:
-    """For an unknown metric you return None. The caller should get an exception."""
-    return right_pairwise_distances(queries, train, metric) if metric in METRICS else None
 
 
 def pairwise_distances__unknown_key_error(queries: Any, train: Any, metric: str = "cosine") -> Any:
@@ -293,7 +284,8 @@ def pairwise_distances__truncates(queries: Any, train: Any, metric: str = "cosin
 
 
 def pairwise_distances__binarizes_inputs(queries: Any, train: Any, metric: str = "cosine") -> Any:
-    """For Jaccard you turn the caller's own values into ones, which spoils any later distance."""
+    """For Jaccard you change the caller's own matrices in place, which spoils any later
+    distance."""
     if metric == "jaccard":
         queries.data[:] = train.data[:] = 1
     return right_pairwise_distances(queries, train, metric)
@@ -533,7 +525,7 @@ def majority_vote__uses_bincount(neighbor_labels: np.ndarray) -> np.ndarray:
 
 
 def majority_vote__casts_to_int(neighbor_labels: np.ndarray) -> np.ndarray:
-    """Your function fails on string labels, because it turns labels into numbers."""
+    """Your function fails on string labels. Treat labels as names to count, not as numbers."""
     return right_majority_vote(neighbor_labels).astype(int)
 
 
@@ -541,7 +533,13 @@ def majority_vote__cuts_strings(neighbor_labels: np.ndarray) -> np.ndarray:
     """Your string labels are cut short. A NumPy string array has a fixed width, set when it is
     made."""
     winners = right_majority_vote(neighbor_labels)
-    return winners.astype("U1") if winners.dtype.kind in "UO" else winners
+    return winners.astype(np.array(winners[0]).dtype)
+
+
+def majority_vote__keeps_first_letters(neighbor_labels: np.ndarray) -> np.ndarray:
+    """Your string labels are cut to one letter, the width of an array made with `dtype=str`."""
+    winners = right_majority_vote(neighbor_labels)
+    return winners.astype("U1") if winners.dtype.kind == "U" else winners
 
 
 def majority_vote__returns_position(neighbor_labels: np.ndarray) -> np.ndarray:
@@ -565,7 +563,8 @@ def majority_vote__wrong_axis(neighbor_labels: np.ndarray) -> np.ndarray:
 
 
 def majority_vote__sorts_in_place(neighbor_labels: np.ndarray) -> np.ndarray:
-    """You sort the caller's array, so its rows are no longer nearest first."""
+    """Your votes are right, but you change the caller's array, as sorting in place does. Its rows
+    must stay nearest first."""
     neighbor_labels.sort(axis=1)
     return right_majority_vote(neighbor_labels)
 
@@ -644,11 +643,6 @@ def term_contributions__key_order(query: Matrix, neighbor: Matrix, vocabulary: V
     """You take a column's token from its position in the dict. The dict's value is the column,
     and the two need not agree."""
     return right_term_contributions(query, neighbor, {t: i for i, t in enumerate(vocabulary)})
-
-
-def term_contributions__sorts(query: Matrix, neighbor: Matrix, vocabulary: Vocabulary) -> Any:
-    """You take the columns to be in sorted order. The vocabulary says which token has which."""
-    return term_contributions__key_order(query, neighbor, dict(sorted(vocabulary.items())))
 
 
 def term_contributions__rounds(query: Matrix, neighbor: Matrix, vocabulary: Vocabulary) -> Any:
@@ -812,7 +806,7 @@ class KNNClassifier__predicts_positions(right_KNNClassifier):
 
 
 class KNNClassifier__casts_to_int(right_KNNClassifier):
-    """Your classifier fails on string labels, because it turns labels into numbers."""
+    """Your classifier fails on string labels. Treat labels as names to count, not as numbers."""
 
     def fit(self, X: Matrix, y: Any) -> Any:
         return super().fit(X, np.asarray(y).astype(int))

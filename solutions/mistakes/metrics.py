@@ -635,6 +635,11 @@ def majority_baseline__rounds_the_mean(y_train: Any, y_true: Any) -> float:
     return _always(int(np.mean(np.asarray(y_train)) > 0.5), y_true)
 
 
+def majority_baseline__guesses_median(y_train: Any, y_true: Any) -> float:
+    """You guess the middle training label. With three classes it need not be the commonest."""
+    return _always(sorted(y_train)[(len(y_train) - 1) // 2], y_true)
+
+
 def majority_baseline__returns_the_label(y_train: Any, y_true: Any) -> Any:
     """You return the commonest label itself, not the accuracy of always guessing it."""
     return min((-n, label) for label, n in Counter(y_train).items())[1]

@@ -72,7 +72,7 @@ def parameter_grid__coerces_types(grid: Grid) -> Any:
 
 
 def parameter_grid__empties_grid(grid: Grid) -> Any:
-    """You take the names out of the caller's dict as you go, and leave it empty."""
+    """Your combinations are right, but you change the caller's dict or its lists as you go."""
     return right_parameter_grid({name: grid.pop(name) for name in list(grid)})
 
 
@@ -210,7 +210,8 @@ def accuracy_by_k__subscripts_series(neighbor_labels: Any, y_true: Any, ks: list
 
 
 def accuracy_by_k__sorts_ks_in_place(neighbor_labels: Any, y_true: Any, ks: list[int]) -> Any:
-    """You sort the caller's own list of ks."""
+    """Your accuracies are right, but you change the caller's list of ks, as sorting in place
+    does."""
     ks.sort()
     return right_accuracy_by_k(neighbor_labels, y_true, ks)
 
@@ -243,12 +244,6 @@ def temporal_split__sorts_rows(frame: pd.DataFrame, column: str, cutoff: Any) ->
 def temporal_split__sorts_by_index(frame: pd.DataFrame, column: str, cutoff: Any) -> Any:
     """Your rows come out sorted by index. They should keep their original order."""
     return right_temporal_split(frame.sort_index(kind="stable"), column, cutoff)
-
-
-def temporal_split__sorts_in_place(frame: pd.DataFrame, column: str, cutoff: Any) -> Any:
-    """You sort the caller's own frame, and so lose its original order."""
-    frame.sort_values(column, kind="stable", inplace=True)
-    return right_temporal_split(frame, column, cutoff)
 
 
 def _cut_at(position: int, frame: pd.DataFrame) -> Any:
@@ -300,7 +295,8 @@ def temporal_split__index_becomes_column(frame: pd.DataFrame, column: str, cutof
 
 
 def temporal_split__adds_a_column(frame: pd.DataFrame, column: str, cutoff: Any) -> Any:
-    """You add a working column to the caller's frame."""
+    """Your parts are right, but you change the caller's frame. Assigning to a column, even a new
+    one, does that."""
     parts = right_temporal_split(frame, column, cutoff)
     frame["is_past"] = frame[column] < cutoff
     return parts

@@ -247,7 +247,8 @@ def build_vocabulary__drops_punctuation(docs: Docs, min_df: int = 1) -> Vocabula
 
 
 def build_vocabulary__changes_docs(docs: Docs, min_df: int = 1) -> Vocabulary:
-    """You remove repeats from the caller's own documents, so they can no longer be counted."""
+    """Your vocabulary is right, but you change the caller's own documents, which still have to be
+    counted afterwards."""
     for doc in docs:
         doc[:] = sorted(set(doc))
     return right_build_vocabulary(docs, min_df)
@@ -496,7 +497,8 @@ def inverse_document_frequency__zero_for_unused(counts: Matrix) -> np.ndarray:
 
 
 def inverse_document_frequency__changes_counts(counts: Matrix) -> np.ndarray:
-    """You turn the caller's counts into ones. They are needed again for TF-IDF."""
+    """Your values are right, but you change the caller's counts in place. They are needed again
+    for TF-IDF."""
     counts.data[:] = 1
     return right_idf(counts)
 
@@ -625,8 +627,8 @@ def tfidf__is_dense(counts: Matrix, idf: np.ndarray) -> np.ndarray:
 
 
 def tfidf__changes_counts(counts: Matrix, idf: np.ndarray) -> Matrix:
-    """You write your result into the caller's matrix. Another name for a matrix is not a copy
-    of it."""
+    """Your result is right, but you write into the caller's matrix. Another name for a matrix is
+    not a copy of it."""
     counts.data = counts.data * idf[counts.indices]
     counts.data /= np.repeat(_lengths(counts), np.diff(counts.indptr))
     return counts

@@ -1,0 +1,44 @@
+"""autograder verify: prove the rubric against right and wrong solutions."""
+
+import argparse
+from importlib.util import find_spec
+
+from autograder.cli import options
+from autograder.cli.batch import job_count
+from autograder.errors import SetupError
+
+
+def register(commands: options.Commands) -> None:
+    parser = commands.add_parser(
+        "verify",
+        help="prove the rubric",
+        description="Grade the reference, the stubs, the alternatives and the known mistakes. "
+        "Exits with 1 unless each gets what it should.",
+    )
+    options.add_grading_options(parser)
+    parser.add_argument(
+        "--jobs", type=job_count, default=2, metavar="N", help="solutions at a time (default: 2)"
+    )
+    parser.add_argument(
+        "--mutants", action="store_true", help="grade mechanical mutants of the reference instead"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from autograder.authoring.proof import render
+    from autograder.authoring.trials import Bench
+
+    if not arguments.mutants:
+        from autograder.authoring.verify import verify
+    elif find_spec("mutmut"):
+        from autograder.authoring.mutants import verify
+    else:
+        raise SetupError("--mutants needs mutmut. In a checkout, `make mutants` installs it.")
+
+    corpus, settings = options.corpus_from(arguments), options.settings_from(arguments)
+    origin = " (model-written and model-labelled)" if corpus.is_practice else ""
+    print(f"Corpus: {corpus.name}{origin}\n", flush=True)
+    proof = verify(Bench(corpus, settings, arguments.jobs, arguments.allow_unconfined))
+    print(render(proof))
+    return 0 if proof.is_proven else options.EXIT_FAULT
