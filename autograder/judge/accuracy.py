@@ -50,7 +50,7 @@ class AccuracyJudge:
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self._limits = settings.limits
         self._thresholds = thresholds_for(corpus)
-        self._yardstick = yardstick = Yardstick(corpus, settings.seed)
+        self.yardstick = yardstick = Yardstick(corpus, settings.seed)
         train, labels = yardstick.train, yardstick.pipeline.labels
         self._build = Step(_DRIVER, "Pipeline", (train, labels, yardstick.queries), keep="pipeline")
         trial = (train[:_TRIAL_ROWS], labels[:_TRIAL_ROWS], train[:4])
@@ -91,7 +91,7 @@ class AccuracyJudge:
         settings = read_final_settings(
             examiner.session.call([Step("tuning", "FINAL_SETTINGS")]).value
         )
-        if settings["k"] > len(self._yardstick.train):
+        if settings["k"] > len(self.yardstick.train):
             raise Mismatch("FINAL_SETTINGS['k'] is more than the number of training rows.")
         return settings
 
@@ -100,7 +100,7 @@ class AccuracyJudge:
     ) -> np.ndarray | Accident | Mismatch:
         """A class number for each query, or what went wrong."""
         session, limits = examiner.session, self._limits
-        n_queries = len(self._yardstick.queries)
+        n_queries = len(self.yardstick.queries)
         starts = range(0, n_queries, QUERIES_PER_BATCH)
         stop_at = session.seconds_spent + limits.pipeline_seconds
         # Allow for uneven batches, but do not wait minutes for one that will never end.
@@ -131,7 +131,7 @@ class AccuracyJudge:
             labels = as_array(predictions, np.empty(count, dtype=object))
         except Mismatch:
             raise Mismatch("KNNClassifier.predict did not give one label per row.") from None
-        numbering = {label: n for n, label in enumerate(self._yardstick.labels.tolist())}
+        numbering = {label: n for n, label in enumerate(self.yardstick.labels.tolist())}
         return [
             numbering.get(label, -1) if isinstance(label, str | numbers.Real) else -1
             for label in labels.tolist()
@@ -146,7 +146,7 @@ class AccuracyJudge:
     ) -> float | None:
         if not isinstance(run, np.ndarray):
             raise run
-        credit = credit_for(run, self._yardstick.votes(settings), self._yardstick)
+        credit = credit_for(run, self.yardstick.votes(settings), self.yardstick)
         if credit.staff_note:
             grade.staff_notes.append(credit.staff_note)
         for check, threshold in targets:

@@ -12,7 +12,6 @@ from autograder.judge.yardstick import Votes, Yardstick
 
 # Agreement with the reference on the secret sentences, where 0 is chance and 1 is complete.
 _LEAST_AGREEMENT = 0.3
-_COMPLETE_AGREEMENT = 0.97
 _SUSPICIOUS_DEVIATIONS = 4
 
 
@@ -35,7 +34,7 @@ def credit_for(predicted: np.ndarray, votes: Votes, yardstick: Yardstick) -> Cre
 
     secret = ~yardstick.is_dev
     agreement = _beyond_chance(predicted[secret], is_valid[secret], votes.possible[secret])
-    if agreement < _COMPLETE_AGREEMENT and _knows_dev(predicted, is_valid, votes, yardstick):
+    if _knows_dev(predicted, is_valid, votes, yardstick):
         note = f"Dev accuracy {own:.4f} is not matched on secret sentences: memorised answers?"
         return Credit(None, "Your pipeline treats dev sentences differently from others.", note)
     if agreement < _LEAST_AGREEMENT:
@@ -69,6 +68,7 @@ def _knows_dev(
 
     share = is_valid.mean()
     spread = math.sqrt(share * (1 - share) * (1 / dev.sum() + 1 / (~dev).sum()))
-    gap = is_valid[dev].mean() - is_valid[~dev].mean()
-    knows_predictions = gap > 0.03 + _SUSPICIOUS_DEVIATIONS * spread
+    # Secret sentences may be somewhat harder than real ones, hence the factor of two.
+    gap = np.mean(~is_valid[~dev]) - 2 * np.mean(~is_valid[dev])
+    knows_predictions = gap > _SUSPICIOUS_DEVIATIONS * spread
     return bool(knows_labels or knows_predictions)

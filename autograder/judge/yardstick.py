@@ -15,6 +15,8 @@ from autograder.sandbox import wire
 
 QUERIES_PER_BATCH = 64
 _WORDS_PER_RUN = 3
+# Real sentences are mixed too. Without this, any classifier would agree on the secret ones.
+_CHANCE_OF_ANOTHER_CLASS = 0.5
 
 
 @dataclass(frozen=True)
@@ -64,14 +66,15 @@ class Yardstick:
         return [np.array(column) for column in zip(*votes, strict=True)]
 
     def _secret_sentence(self, rng: random.Random, like: str) -> str:
-        """Runs of words from training rows of one class, as long as a dev sentence.
+        """Runs of words from training rows, mostly of one class, as long as a dev sentence.
 
         A whole training row would not do: its label could be looked up.
         """
         chosen, words = self.classes[rng.randrange(len(self.train))], list[str]()
         for _ in range(10_000):
             row = rng.randrange(len(self.train))
-            if self.classes[row] == chosen and (source := self.train[row].split()):
+            is_wanted = self.classes[row] == chosen or rng.random() < _CHANCE_OF_ANOTHER_CLASS
+            if is_wanted and (source := self.train[row].split()):
                 start = rng.randrange(max(1, len(source) - _WORDS_PER_RUN + 1))
                 words += source[start : start + _WORDS_PER_RUN]
             if len(words) >= max(len(like.split()), 2 * _WORDS_PER_RUN):

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import cast
 
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
@@ -36,7 +37,8 @@ def split_statements(source: str) -> Iterator[ast.stmt | Broken]:
 def _recover(source: str) -> Iterator[ast.stmt | Broken]:
     """Cut before each unindented line, and join pieces again where only that makes them parse."""
     lines = source.split("\n")
-    starts = sorted({0, *(n for n, line in enumerate(lines) if _STARTS_STATEMENT.match(line))})
+    unindented = [n for n, line in enumerate(lines) if n == 0 or _STARTS_STATEMENT.match(line)]
+    starts = [0, *(n for above, n in pairwise(unindented) if not lines[above].startswith("@"))]
     ends = [*starts[1:], len(lines)]
     piece = 0
     while piece < len(starts):
@@ -63,7 +65,7 @@ def _salvage(lines: list[str], start: int, broken: Broken) -> list[ast.stmt | Br
     """A wrongly indented line spoils the statement above it, unless that one is whole."""
     faulty = "".join(lines[broken.line - 1 : broken.line]).lstrip()
     next_definition = _DEFINITION.match(faulty)
-    if broken.name is None or (next_definition and lines[start].startswith("def")):
+    if broken.name is None or (next_definition and lines[start].startswith(("def", "@"))):
         above = _parse("\n".join(lines[start : broken.line - 1]), start + 1)
         if above and not isinstance(above, Broken):
             name = next_definition and next_definition[1]
@@ -75,7 +77,7 @@ def _parse(text: str, first_line: int) -> list[ast.stmt] | Broken:
     try:
         return ast.parse("\n" * (first_line - 1) + text).body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        definition = _DEFINITION.match(text)
+        definition = _DEFINITION.search(text) if text.startswith("@") else _DEFINITION.match(text)
         line = getattr(error, "lineno", None) or first_line
         return Broken(definition and definition[1], line, getattr(error, "msg", str(error)))
 
