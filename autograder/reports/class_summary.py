@@ -110,7 +110,7 @@ class ClassSummary:
         elif self.unmarked_answers:
             todo = f"Written answers to mark: {self.unmarked_answers}. Fill in marking.csv, then:"
         else:
-            todo = "No answers are left to mark. Fill in the platform's gradebook export:"
+            todo = "Nothing is left to mark. To make the upload, and again after any change:"
             return todo, f"autograder gradebook {out} EXPORT.csv"
         return todo, f"autograder marks {out}"
 
@@ -121,4 +121,6 @@ class ClassSummary:
             names = [clip(one_line(name), 60) for name in concern.names]
             shown = ", ".join(names[:NAMES_IN_BRIEF]) + ", ..." * (len(names) > NAMES_IN_BRIEF)
             lines.append(f"{concern.title} ({len(names)}): {shown}")
+        if self.identical:
+            lines.append(f"Sets of identical submissions: {len(self.identical)}.")
         return [*lines, *map(one_line, self.notices), " ".join(self.next_step)]

@@ -63,6 +63,7 @@ def test_the_same_modules_are_identical_whatever_the_notebook(tmp_path):
         write_atomically(folder / "knn.py", code)
         write_atomically(folder / "sentiment.ipynb", f"run {number}")
     room = GradedClass(tmp_path, [(student(n), graded(knn=n)) for n in (1, 2, 3)])
+    assert "Sets of identical submissions: 1." in room.regrade()
     page = BeautifulSoup((room.out / "class.html").read_bytes(), "html.parser")
     assert [link.text for link in page.select("#identical a")] == ["student01", "student02"]
 
