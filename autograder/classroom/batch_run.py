@@ -130,7 +130,7 @@ class BatchRun:
             name = f"{number}_" + re.sub(r"[^\w.-]", "_", PurePosixPath(path).name)[-50:]
             copies[name] = content
             result.staff_notes.append(
-                f"To grade {path} (copied to {store.candidates / name}): "
+                f"To grade {path} (see {store.candidates.relative_to(self._out) / name}): "
                 f"{settle} --use={shlex.quote(path)}"
             )
         result.staff_notes.append(f"To grade other files instead: {settle} --replace-with PATH")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import PurePosixPath
@@ -58,8 +58,11 @@ def is_untouched(expected: str, entry: Entry) -> bool:
     return _lines(text_of(expected, entry.content)) <= _lines(_starter(expected))
 
 
-def choose_files(entries: Sequence[Entry], preferred: Sequence[str] = ()) -> dict[str, Entry]:
-    """The entry for each expected file that is there. The first `preferred` path wins."""
+def choose_files(entries: Sequence[Entry], preferred: Sequence[str] = ()) -> dict[str, list[Entry]]:
+    """For each expected file that is there, the entry to grade and then its identical copies.
+
+    The first `preferred` path wins.
+    """
     code: dict[str, list[Entry]] = {".py": [], ".ipynb": []}
     names = {entry: plain_name(entry.path.name).lower() for entry in entries}
     for entry, name in names.items():
@@ -68,14 +71,17 @@ def choose_files(entries: Sequence[Entry], preferred: Sequence[str] = ()) -> dic
     best = {name: matcher.best(name, code[PurePosixPath(name).suffix]) for name in EXPECTED_FILES}
     if any(best.values()) and not best[paths.NOTEBOOK_NAME] and len(code[".ipynb"]) == 1:
         best[paths.NOTEBOOK_NAME] = code[".ipynb"]
-    _refuse_ambiguity(best)
-    # Of identical copies, take the one that lies with most of the others.
+    refuse_ambiguity(best)
     company = Counter(entry.path.parent for tied in best.values() for entry in tied)
-    return {
-        name: min(tied, key=lambda e: (-company[e.path.parent], len(str(e.path)), e.path))
-        for name, tied in best.items()
-        if tied
-    }
+    around_choice = PurePosixPath(preferred[0]).parents if preferred else ()
+
+    def aptness(entry: Entry) -> tuple[int, int, int, PurePosixPath]:
+        """Of identical copies, take the one beside staff's choice, or with most of the others."""
+        folder = entry.path.parent
+        nearness = len(folder.parts) if folder in around_choice else -1
+        return -nearness, -company[folder], len(str(entry.path)), entry.path
+
+    return {name: sorted(tied, key=aptness) for name, tied in best.items() if tied}
 
 
 class _Matcher:
@@ -130,13 +136,13 @@ class _Matcher:
         return bool(packed or _BACKUP_WORDS.search(folder.name.lower()))
 
 
-def _refuse_ambiguity(best: dict[str, list[Entry]]) -> None:
+def refuse_ambiguity(best: Mapping[str, Sequence[Entry]]) -> None:
     unclear = {
         name: tied
         for name, tied in best.items()
         if len(tied) > 1
         and len({tuple(text_of(name, entry.content).splitlines()) for entry in tied}) > 1
-        and not all(is_untouched(name, entry) for entry in tied)
+        and not (name in EXPECTED_FILES and all(is_untouched(name, entry) for entry in tied))
     }
     if unclear:
         causes = [

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
@@ -29,6 +29,8 @@ _NOT_DATA = re.compile(
 # Each part of a path in quotes.
 _QUOTED_NAME = re.compile(r"""["'/\\]([^"'/\\\n]++)(?=["'/\\])""")
 
+Offered = dict[PurePosixPath, Entry]
+
 
 class Companions:
     """`kept` maps each companion's path beside the modules to its entry."""
@@ -38,16 +40,15 @@ class Companions:
         self.notes: list[str] = []
         self._folders: set[PurePosixPath] = set()
         self._chosen = chosen
-        self._offered = _offered_paths(chosen, entries)
         self._enclosing = {part for entry in chosen.values() for part in entry.path.parent.parts}
         self._imported: set[str] = set()
         self._quoted: set[str] = set()
-        self._keep_helpers()
-        self._keep_data()
+        self._keep_helpers(_offered_paths(chosen, [e for e in entries if e.may_be_code]))
+        self._keep_data(_offered_paths(chosen, self._possible_data(entries)))
 
-    def _keep_helpers(self) -> None:
+    def _keep_helpers(self, offered: Offered) -> None:
         """Keep what the code names, and what that names in turn."""
-        importable = self._importable()
+        importable = self._importable(offered)
         unread = list(self._chosen.values())
         notebook = self._chosen.get(NOTEBOOK_NAME)
         while unread:
@@ -58,17 +59,17 @@ class Companions:
                 self._quoted.update(_QUOTED_NAME.findall(text))
             named = self._imported | self._named_for_importlib()
             helpers = [path for name in sorted(named) for path in importable.pop(name, [])]
-            unread = [self._offered[path] for path in helpers if self._keep(path)]
+            unread = [offered[path] for path in helpers if self._keep(path, offered[path])]
             if len(self.kept) > MAX_HELPERS:
                 raise UploadProblem(f"The code uses more than {MAX_HELPERS} helper files.")
 
     def _named_for_importlib(self) -> set[str]:
         return {name.partition(".")[0] for name in self._quoted} - self._enclosing - _GIVEN
 
-    def _importable(self) -> dict[str, list[PurePosixPath]]:
+    def _importable(self, offered: Offered) -> dict[str, list[PurePosixPath]]:
         """Python files by the name that a top-level import would give."""
         importable = defaultdict(list)
-        for path, entry in self._offered.items():
+        for path, entry in offered.items():
             name = path.parts[0].removesuffix(".py")
             if path.suffix != ".py" or f"{name}.py" in self._chosen:
                 continue
@@ -81,12 +82,21 @@ class Companions:
                 importable[name].append(path)
         return importable
 
-    def _keep_data(self) -> None:
+    def _possible_data(self, entries: Sequence[Entry]) -> list[Entry]:
+        """A folder with very many files is a corpus: only the files that are named count."""
+        crowds = Counter(entry.path.parts[:-1] for entry in entries)
+        return [
+            entry
+            for entry in entries
+            if crowds[entry.path.parts[:-1]] <= MAX_DATA_FILES or entry.file.name in self._quoted
+        ]
+
+    def _keep_data(self, offered: Offered) -> None:
         """Named files first, then the shallowest, until the allowance is used up."""
         folders = (self._imported | self._quoted) - self._enclosing
         data = [
             path
-            for path in self._offered
+            for path in offered
             if (len(path.parts) == 1 or path.parts[0] in folders)
             and (path.name in self._quoted or path.suffix in _DATA_SUFFIXES)
             and not _NOT_DATA.fullmatch(plain_name(path.name).lower())
@@ -94,14 +104,14 @@ class Companions:
         data.sort(key=lambda path: (path.name not in self._quoted, len(path.parts), path))
         files_left, bytes_left = MAX_DATA_FILES, MAX_DATA_BYTES
         for path in data:
-            entry = self._offered[path]
+            entry = offered[path]
             if files_left and entry.file.size <= min(bytes_left, MAX_DATA_FILE_BYTES):
-                self._keep(path)
+                self._keep(path, offered[path])
                 files_left, bytes_left = files_left - 1, bytes_left - entry.file.size
             elif path.name in self._quoted:
                 self.notes.append(f"{entry.path} was left out: it is past the limit on data files.")
 
-    def _keep(self, path: PurePosixPath) -> bool:
+    def _keep(self, path: PurePosixPath, entry: Entry) -> bool:
         """Only paths that can all be written into one folder are kept."""
         name = str(path)
         clashes = path in self._folders or any(
@@ -110,13 +120,11 @@ class Companions:
         if clashes or not name.isprintable() or len(name.encode()) > _MAX_PATH_BYTES:
             return False
         self._folders.update(path.parents)
-        self.kept[name] = self._offered[path]
+        self.kept[name] = entry
         return True
 
 
-def _offered_paths(
-    chosen: Mapping[str, Entry], entries: Sequence[Entry]
-) -> dict[PurePosixPath, Entry]:
+def _offered_paths(chosen: Mapping[str, Entry], entries: Sequence[Entry]) -> Offered:
     """Every path by which code in the chosen files' folders might ask for an entry.
 
     The folders above count too, for `from src.knn import ...` and for a helper uploaded beside a
@@ -127,7 +135,7 @@ def _offered_paths(
     nearness = {root: position for position, root in enumerate(roots)}
     offers = [offer for entry in entries for offer in _offers(entry, nearness)]
     offers.sort(key=lambda offer: offer[0])
-    offered: dict[PurePosixPath, Entry] = {}
+    offered: Offered = {}
     for _, path, entry in offers:
         offered.setdefault(path, entry)
     return offered

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from autograder.classroom.candidates import choose_files, is_untouched, plain_name
+from autograder.classroom.candidates import choose_files, is_untouched, plain_name, refuse_ambiguity
 from autograder.classroom.companions import Companions
 from autograder.classroom.listing import EXPECTED_FILES, Entry, Listing
 from autograder.classroom.uploads import Folder, UploadProblem, folder_of, node_on_disk
@@ -28,18 +28,22 @@ def normalise(upload: Folder, preferred: Sequence[str] = ()) -> Submission:
     listing = Listing(upload)
     if preferred and not any(entry.path.is_relative_to(preferred[0]) for entry in listing.entries):
         raise UploadProblem(f"Staff chose {preferred[0]}, which is not in this upload.")
-    chosen = choose_files(listing.entries, preferred)
+    code = [entry for entry in listing.entries if entry.may_be_code]
+    copies = choose_files(code, preferred)
+    chosen = {name: entries[0] for name, entries in copies.items()}
     for archive, cause in listing.refused:
         if not preferred and _may_hold_work(archive, chosen):
             raise UploadProblem(cause)
     if not chosen:
         raise UploadProblem(_nothing_found(listing))
     companions = Companions(chosen, listing.entries)
+    if not preferred:
+        refuse_ambiguity(_helper_versions(companions.kept, copies, code))
     kept = chosen | companions.kept
     notes = [
         *(["Staff chose which files to grade."] if preferred else []),
         *_choice_notes(chosen),
-        *_rival_notes(kept, listing.entries),
+        *_rival_notes(kept, code),
         *(f"{archive.path} was left out. {cause}" for archive, cause in listing.refused),
         *companions.notes,
         *listing.notes,
@@ -49,6 +53,18 @@ def normalise(upload: Folder, preferred: Sequence[str] = ()) -> Submission:
         notes=tuple(dict.fromkeys(notes))[:_MAX_NOTES],
         origins={name: str(entry.path) for name, entry in kept.items() if str(entry.path) != name},
     )
+
+
+def _helper_versions(
+    helpers: Mapping[str, Entry], copies: Mapping[str, list[Entry]], code: Sequence[Entry]
+) -> dict[str, list[Entry]]:
+    """Two folders with the same modules may still differ in a helper."""
+    homes = sorted({entry.path.parent for entries in copies.values() for entry in entries})
+    by_path = {(entry.path, entry.age): entry for entry in code}
+    return {
+        name: [found for home in homes if (found := by_path.get((home / name, helper.age)))]
+        for name, helper in helpers.items()
+    }
 
 
 def _may_hold_work(archive: Entry, chosen: Mapping[str, Entry]) -> bool:

@@ -59,6 +59,11 @@ class Entry:
     tally: _Tally
 
     @property
+    def may_be_code(self) -> bool:
+        name = self.file.name.lower()
+        return ".py" in name or ".ipynb" in name
+
+    @property
     def size_limit(self) -> int:
         return MAX_NOTEBOOK_BYTES if ".ipynb" in self.file.name.lower() else MAX_SOURCE_BYTES
 
@@ -129,8 +134,7 @@ class Listing:
             self._archives.append((entry, place))
         else:
             self.entries.append(entry)
-        name = entry.file.name.lower()
-        self._tally.code_files += is_archive(entry.file) or ".py" in name or ".ipynb" in name
+        self._tally.code_files += is_archive(entry.file) or entry.may_be_code
         if self._tally.code_files > MAX_CODE_FILES:
             raise UploadProblem(
                 f"The upload holds more than {MAX_CODE_FILES:,} Python files and archives."

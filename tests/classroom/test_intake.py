@@ -3,7 +3,8 @@ import os
 
 import pytest
 
-from autograder.classroom.intake import UploadProblem, read_upload
+from autograder.classroom.intake import UploadProblem, normalise, read_upload
+from autograder.classroom.uploads import node_on_disk
 from autograder.errors import SetupError
 from tests.support.uploads import (
     OTHER_KNN,
@@ -48,7 +49,7 @@ def test_a_clean_folder_is_taken_as_it_is(tmp_path):
         WORK | {"pyvenv.cfg": b"", "lib/other/knn.py": OTHER_KNN},
         WORK | {"nlp/conda-meta/history": b"", "nlp/pkgs/knn.py": OTHER_KNN},
         WORK | {"data/train.tsv": b"x" * 3_000_000, "train.tsv": b"", "predictions.tsv": b""},
-        WORK | {f"corpus/{number}.txt": b"" for number in range(2_500)},
+        WORK | {f"data/{number}.txt": b"" for number in range(2_500)},
         WORK | {"sst2.zip": zip_of({"train.tsv": b"sentence\tlabel\n"})},
         WORK | {"tests/test_knn.py": b"", "test_mine.py": b"", "course_tools.py": b""},
         WORK | {"timestamp.txt": b"now", "report.pdf": b"", "Untitled.ipynb": SCRATCH},
@@ -165,6 +166,16 @@ def test_modules_can_still_be_imported_through_their_folder(read):
 
 def test_a_helper_that_the_platform_renamed_gets_its_name_back(read):
     assert read(using("import helpers") | {"helpers-1.py": b"x"}).files["helpers.py"] == b"x"
+
+
+@pytest.mark.parametrize("choice", ["helpers.py", "final/helpers.py"])
+def test_versions_that_differ_only_in_a_helper_are_for_staff_to_settle(tmp_path, choice):
+    files = using("import helpers") | under("final/", using("import helpers"))
+    helpers = {"helpers.py": b"x = 1", "final/helpers.py": b"x = 2"}
+    upload = node_on_disk(write_folder(tmp_path, files | helpers))
+    with pytest.raises(UploadProblem, match=r"could be helpers\.py"):
+        normalise(upload)
+    assert normalise(upload, [choice]).files["helpers.py"] == helpers[choice]
 
 
 def test_a_helper_beside_the_zip_is_kept(read):
