@@ -39,10 +39,14 @@ def mutants_of(module: str, source: str) -> list[Mutant]:
             for replacement in _replacements(node):
                 mutated = cst.ensure_type(tree.deep_replace(node, replacement), cst.Module).code
                 lines = zip_longest(source.splitlines(), mutated.splitlines(), fillvalue="")
-                old, new = next((a.strip(), b.strip()) for a, b in lines if a != b)
+                old, new = next((_code(a), _code(b)) for a, b in lines if a != b)
                 change = f"without {old}" if new == "pass" else new
                 mutants[mutated] = Mutant(f"{owner}: {change}", module, mutated)
     return list(mutants.values())
+
+
+def _code(line: str) -> str:
+    return line.partition("  #")[0].strip()
 
 
 def _mutable_nodes(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
