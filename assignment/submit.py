@@ -15,6 +15,7 @@ PREDICTIONS = "predictions.tsv"
 GIVEN = ("submit.py", "requirements.txt", "tests", "data", PREDICTIONS)
 DATA_SUFFIXES = (".txt", ".json", ".csv", ".tsv", ".toml")
 MAX_DATA_BYTES = 1_000_000
+IMPORTS = re.compile(r"\b(import|import_module|sys\.path)\b")
 
 
 def own_files() -> dict[str, list[Path]]:
@@ -37,7 +38,7 @@ def own_files() -> dict[str, list[Path]]:
 def names_used_in(path: Path) -> set[str]:
     """The text is searched, and not parsed, so that a syntax error cannot lose a helper."""
     text = path.read_text(encoding="utf-8", errors="replace")
-    imports = re.findall(r".*\b(?:import|import_module|sys\.path)\b.*", text)
+    imports = [line for line in text.splitlines() if IMPORTS.search(line)]
     quoted_files = re.findall(r"""["'/]([\w -]+\.\w+)\\?["']""", text)
     return {*re.findall(r"\w+", " ".join(imports)), *quoted_files}
 

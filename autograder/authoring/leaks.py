@@ -55,7 +55,7 @@ def _hidden_checks() -> Iterator[str]:
         source = path.read_text(encoding="utf-8")
         lines = source.splitlines()
         for node in ast.parse(source).body:
-            if isinstance(node, ast.FunctionDef):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
                 yield "\n".join(lines[node.lineno - 1 : node.end_lineno])
 
 

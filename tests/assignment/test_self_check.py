@@ -132,12 +132,13 @@ def test_right_answers_in_another_style_pass_and_exactly_the_work_is_zipped(tmp_
 
 def test_unfinished_work_is_zipped_with_a_warning(tmp_path, unsolved):
     files = {name: unsolved[name] for name in ("submit.py", "knn.py")}
+    files["sentiment.ipynb"] = json.dumps({"image/png": "iVBORw0K" * 500_000})  # A saved plot.
     run = python_in(write_files(tmp_path, files), "submit.py")
     assert run.returncode == 0
     assert "MISSING, and so worth no points: vectorization.py, metrics.py" in run.stdout
     assert "Not everything is done" in run.stdout
     with zipfile.ZipFile(tmp_path / "submission.zip") as archive:
-        assert archive.namelist() == ["knn.py"]
+        assert archive.namelist() == ["knn.py", "sentiment.ipynb"]
 
 
 @pytest.fixture(scope="module")
@@ -183,6 +184,7 @@ def test_an_accident_fails_only_what_it_broke(accidents):
         "macro_f1 calls sklearn",
         "accuracy_by_k calls majority_vote, which is not started",
         "Rule M6: ",
+        "goes by its index (rule G2)",
         "SyntaxError",
         "FINAL_SETTINGS['k'] cannot be '25'",
         "It must work from its arguments",

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -32,26 +33,26 @@ class Pipeline:
         model = knn.KNNClassifier(k, metric).fit(self.train, self.labels)
         return metrics.accuracy(frame["label"], model.predict(self.rows(frame["sentence"])))
 
-    def dev_range(self, ks, metric):
-        """For each odd k, the lowest and highest dev accuracy that a tie order can give."""
+    def dev_accuracies(self, k, metric):
+        """The reference's, then the lowest and highest that a tie order can give, for an odd k."""
         queries, truth = self.rows(self.dev["sentence"]), self.dev["label"].to_numpy()
-        right = np.zeros((len(ks), 2))
-        for first in range(0, len(truth), 128):
-            batch = slice(first, first + 128)
+        nearest, indices = knn.nearest_neighbors(queries, self.train, k + 1, metric)
+        right = np.tile(knn.majority_vote(self.labels[indices[:, :k]]) == truth, (3, 1))
+        tied = np.flatnonzero(nearest[:, k] - nearest[:, k - 1] <= TIE)
+        for batch in np.array_split(tied, len(tied) // 50 + 1):
             distances = knn.pairwise_distances(queries[batch], self.train, metric)
-            for row, label in zip(distances, truth[batch], strict=True):
-                near = row <= np.partition(row, max(ks))[max(ks)] + TIE
-                right += [_can_be_right(row[near], self.labels[near] == label, k) for k in ks]
-        return dict(zip(ks, right / len(truth), strict=True))
+            for query, row in zip(batch, distances, strict=True):
+                beyond_edge = row - nearest[query, k - 1]
+                right[1:, query] = _can_be_right(beyond_edge, self.labels == truth[query], k)
+        return right.mean(axis=1)
 
     def _weighted(self, counts):
         return counts if self.idf is None else vectorization.tfidf(counts, self.idf)
 
 
-def _can_be_right(distances, agrees, k):
+def _can_be_right(beyond_edge, agrees, k):
     """Whether the vote is right under the worst tie order, and under the best."""
-    edge = np.partition(distances, k - 1)[k - 1]
-    inside, tied = agrees[distances < edge - TIE], agrees[abs(distances - edge) <= TIE]
+    inside, tied = agrees[beyond_edge < -TIE], agrees[abs(beyond_edge) <= TIE]
     places = k - len(inside)
     fewest, most = max(0, places - np.sum(~tied)), min(places, np.sum(tied))
     return inside.sum() + fewest > k / 2, inside.sum() + most > k / 2
@@ -91,9 +92,9 @@ BEST = {"stem": False, "binary": True, "min_df": 5}
         (PRESENCE, 5, "euclidean", 0.6628, 0.4048, 0.8532),
     ],
 )
-def test_dev_accuracy(sst2, pipeline, settings, k, metric, accuracy, lowest, highest):
-    assert round(pipeline(**settings).accuracy(sst2.dev, k, metric), 4) == accuracy
-    assert pipeline(**settings).dev_range([k], metric)[k].round(4).tolist() == [lowest, highest]
+def test_dev_accuracy(pipeline, settings, k, metric, accuracy, lowest, highest):
+    measured = pipeline(**settings).dev_accuracies(k, metric)
+    assert measured.round(4).tolist() == [accuracy, lowest, highest]
 
 
 @pytest.mark.parametrize(
@@ -130,6 +131,7 @@ def test_the_delight_case_in_scikit_learn(sst2, docs, binary, label, accuracy):
     train = vectorizer.fit_transform(map(" ".join, docs(True)))
     model = KNeighborsClassifier(5, metric="cosine").fit(train, sst2.train["label"])
     texts = [" ".join(vectorization.preprocess(text)) for text in [QUERY, *sst2.dev["sentence"]]]
-    first, *rest = model.predict(vectorizer.transform(texts))
+    with config_context(working_memory=16):
+        first, *rest = model.predict(vectorizer.transform(texts))
     assert first == label
     assert metrics.accuracy(sst2.dev["label"], rest) == pytest.approx(accuracy, abs=0.004)

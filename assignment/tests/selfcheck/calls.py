@@ -14,6 +14,7 @@ from selfcheck.guard import SMALL_SECONDS, Run, TooSlow, what_happened, your_fra
 from selfcheck.loader import load
 
 LARGE_SECONDS = 200
+SERIES_REMINDER = "\nA Series counts by position here, but `series[i]` goes by its index (rule G2)."
 
 _endless: dict[str, str] = {}
 
@@ -58,6 +59,7 @@ class Call:
         self.text = f"{name}({', '.join(shown)})"
         self._function = name.rpartition(".")[2]
         self._large = large
+        self._reminder = SERIES_REMINDER if "pd.Series" in self.text else ""
         if self._function in _endless:
             fail(_endless[self._function])
         given = [*arguments, *options.values()]
@@ -77,7 +79,7 @@ class Call:
     @property
     def value(self) -> Any:
         if self._run.error:
-            fail(self._accident())
+            fail(f"{self._accident()}{self._reminder}")
         return self._run.value
 
     def gives(self, expected: Any) -> None:
@@ -93,7 +95,9 @@ class Call:
             self.is_wrong(f"expected it to raise {kind.__name__}")
 
     def is_wrong(self, reason: str) -> None:
-        fail(f"{self.text}\nreturned {as_python(self.value)}\n{reason}")
+        if self._run.error:
+            fail(f"{self._accident()}\n{reason}")
+        fail(f"{self.text}\nreturned {as_python(self.value)}\n{reason}{self._reminder}")
 
     def then(self, method: str, *arguments: Any) -> "Call":
         """Call a method of the object that this call returned."""
@@ -115,7 +119,7 @@ class Call:
             fail(f"{self._function} calls {frames[-1].name}, which is not started.")
 
     def _accident(self) -> str:
-        places = (
+        places = dict.fromkeys(
             f"\n  {Path(frame.filename).name}, line {frame.lineno}: {frame.line}"
             for frame in your_frames(self._run.error)[-5:]
         )

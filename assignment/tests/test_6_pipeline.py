@@ -32,7 +32,7 @@ def test_the_baseline_reaches_its_target(reaches):
         pytest.param(1, marks=checks("second step", "A2")),
     ],
 )
-def test_final_settings_reach_a_higher_target(reaches, progress, step):
+def test_your_choice_reaches_a_higher_target(reaches, progress, step):
     if progress.unfinished("FINAL_SETTINGS"):
         raise NotStartedError("waits for FINAL_SETTINGS")
     reaches(final_settings(), corpus_facts()["steps"][step])
