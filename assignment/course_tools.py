@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import sklearn
-from IPython import InteractiveShell, get_ipython
+from IPython import InteractiveShell, get_ipython, version_info
 from numpy.typing import ArrayLike
 from scipy import sparse
 
@@ -31,8 +31,8 @@ def start() -> None:
     """Reload modules when they are saved, and explain unfinished work in plain words."""
     shell = get_ipython()
     shell.extension_manager.load_extension("autoreload")
-    # Reloading whole modules also picks up new constants and forgets old caches.
-    shell.run_line_magic("autoreload", "2 --full")
+    # From version 9, IPython patches single functions unless told to reload whole modules.
+    shell.run_line_magic("autoreload", "2 --full" if version_info >= (9,) else "2")
     shell.set_custom_exc((NotImplementedError, NameError), _explain_unfinished_work)
     # Otherwise scikit-learn's search takes a gigabyte, more than many JupyterHubs allow.
     sklearn.set_config(working_memory=32)
@@ -47,7 +47,7 @@ def _explain_unfinished_work(
     tb_offset: int | None = None,
 ) -> None:
     *_, (frame, _) = traceback.walk_tb(trace)
-    file, function = Path(frame.f_code.co_filename), frame.f_code.co_qualname
+    file, function = Path(frame.f_code.co_filename), frame.f_code.co_name
     place = file.name if file.resolve().parent == FOLDER and file.exists() else "this notebook"
     if isinstance(error, NotImplementedError):
         advice = f"write {function} in {place}, then run this cell again."

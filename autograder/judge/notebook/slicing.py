@@ -16,8 +16,8 @@ from autograder.judge.notebook.statements import STAR, Statement, statements_of
 
 _MOST_COPIES = 3
 _FENCE = re.compile(r"^```.*", re.MULTILINE)
-# IPython has `display` built in.
-_ALWAYS_GIVEN = "display = print\n"
+# What a cell in Jupyter finds already defined.
+_ALWAYS_GIVEN = "display = print\n__name__ = '__main__'\n"
 
 
 class Placed(NamedTuple):

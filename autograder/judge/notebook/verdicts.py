@@ -18,6 +18,10 @@ from autograder.sandbox.wire import Opaque
 Verdict = dict[str, Any]  # Fields of a Check. Empty if the answer is right.
 
 GENERAL_RULE = "N0"
+_OWN_ARGUMENTS = (
+    "The grader runs your function alone, with no corpus. Check the spelling, and that it uses "
+    "its arguments, not a variable left by another cell."
+)
 _ELSEWHERE = "passes the notebook's examples, but not on other inputs."
 
 
@@ -30,9 +34,11 @@ def on_visible(case: Case, answer: Reply | Accident, program: Program, module: s
         outcome, message = explain_accident(answer, {}, trusted=True)
         if outcome == "not_attempted":
             return {"outcome": outcome, "message": message}
+        is_unknown_name = "NameError" in answer.classes
         return _failed(
             f"{case.function} did not finish this call. {message}",
-            GENERAL_RULE if "NameError" in answer.classes else case.rule,
+            GENERAL_RULE if is_unknown_name else case.rule,
+            hint=_OWN_ARGUMENTS if is_unknown_name else None,
             outcome=outcome,
             example=_example(case, "nothing"),
             traceback=_traceback(answer, program, module),

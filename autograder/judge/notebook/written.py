@@ -32,11 +32,12 @@ def written_answers(cells: Sequence[Cell]) -> dict[str, str]:
     return {check: _clipped(answer) for check, answer in answers.items() if answer}
 
 
-def _origin(cell: Cell) -> str | None:
+def _origin(cell: Cell) -> str:
     """The id of the master's cell that this one was, going by its ids or else its first line."""
     ids, first_lines = _master_marks()
     known = (name for name in (cell.grade_id, cell.id) if name in ids)
-    return next(known, None) or first_lines.get(_first_line(cell))
+    # An nbgrader course adds task cells, which are no part of an answer either.
+    return next(known, None) or first_lines.get(_first_line(cell)) or cell.grade_id
 
 
 @cache

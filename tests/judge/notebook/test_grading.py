@@ -1,4 +1,5 @@
 import json
+import textwrap
 
 import pytest
 
@@ -115,6 +116,9 @@ REARRANGED = {
     ),
     "magic inside the function": lambda: with_first_line(
         "%time size = len(frame)\n    !echo {size}"
+    ),
+    "under a main guard": lambda: Notebook.solved(
+        add_word_counts=f"if __name__ == '__main__':\n{textwrap.indent(RIGHT, ' ')}"
     ),
     "a shell cell": lambda: Notebook.solved().add(f"%%writefile old.py\n{WRONG}", after=FIRST),
     "stray lines": lambda: Notebook.solved(

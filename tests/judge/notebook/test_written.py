@@ -42,6 +42,12 @@ def test_a_placeholder_or_a_blank_is_no_answer():
     assert answers_in(Notebook.solved(delight=" ").without_metadata()) == {}
 
 
+def test_a_task_cell_is_no_answer():
+    notebook = Notebook().remove("end").add("Write nothing here.", kind="markdown")
+    notebook.cells[-1]["metadata"] = {"nbgrader": {"grade_id": "task_knn"}}
+    assert answers_in(notebook) == {}
+
+
 def test_an_endless_answer_is_cut_and_says_so():
     answer = answers_in(Notebook.solved(delight="word " * 10**5))["written.delight"]
     assert len(answer) < MAX_ANSWER_CHARACTERS + 100
