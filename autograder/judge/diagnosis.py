@@ -19,10 +19,23 @@ _HITS_PER_MISS = 6
 
 @dataclass
 class _Fit:
+    """`quibbles` are about which exception is raised, or whether bad arguments are refused."""
+
     mistake: Mistake
     value_hits: int = 0
     other_hits: int = 0
     misses: int = 0
+    quibbles: int = 0
+
+    @property
+    def distance(self) -> tuple[int, int]:
+        return self.misses, self.quibbles
+
+    @property
+    def is_convincing(self) -> bool:
+        if self.misses or self.quibbles:
+            return self.value_hits >= _HITS_PER_MISS * max(self.misses, 1)
+        return self.value_hits + self.other_hits > 0
 
 
 class Diagnostician:
@@ -33,15 +46,14 @@ class Diagnostician:
     def diagnose(
         self, module: str, function: str, seen: Sequence[tuple[Case, Observation]]
     ) -> Mistake | None:
+        if not any(isinstance(answer, Reply) for _, answer in seen):
+            return None  # Code that always raises says nothing about what was misunderstood.
         wrong = {case: answer if case.fault_in(answer) else None for case, answer in seen}
         candidates = (mistake for mistake in mistakes(module) if mistake.function == function)
         fits = [fit for mistake in candidates if (fit := self._fit(mistake, wrong))]
         self._memo.save()
-        # Code that always raises says nothing about what its author misunderstood.
-        ever_returns = any(isinstance(answer, Reply) for _, answer in seen)
-        exact = [f for f in fits if not f.misses and f.value_hits + f.other_hits and ever_returns]
-        near = [f for f in fits if f.misses and f.value_hits >= _HITS_PER_MISS * f.misses]
-        best = exact or [f for f in near if f.misses == min(other.misses for other in near)]
+        fits = [fit for fit in fits if fit.is_convincing]
+        best = [fit for fit in fits if fit.distance == min(other.distance for other in fits)]
         if len({fit.mistake.hint for fit in best}) == 1:
             return best[0].mistake
         symptom = symptom_in(wrong)
@@ -54,14 +66,16 @@ class Diagnostician:
         for case in sorted(wrong, key=lambda case: (case.is_large, wrong[case] is None)):
             students = wrong[case]
             mistakes_own = self._wrong_answer(mistake, case)
-            if students is None or mistakes_own is None:
-                fit.misses += students is not mistakes_own
-            elif not _alike(case, students, mistakes_own):
-                fit.misses += 1
-            elif isinstance(students, Reply) and not case.raises:
-                fit.value_hits += 1
+            if students is None and mistakes_own is None:
+                continue
+            if students and mistakes_own and _alike(case, students, mistakes_own):
+                is_value = isinstance(students, Reply) and not case.raises
+                fit.value_hits += is_value
+                fit.other_hits += not is_value
+            elif case.raises or all(isinstance(a, Accident) for a in (students, mistakes_own)):
+                fit.quibbles += 1
             else:
-                fit.other_hits += 1
+                fit.misses += 1
             if _HITS_PER_MISS * fit.misses > most_hits:
                 return None
         return fit

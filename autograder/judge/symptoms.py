@@ -28,17 +28,13 @@ class Symptom(NamedTuple):
 def symptom_in(wrong: Mapping[Case, Observation | None]) -> Symptom | None:
     """`wrong` has every case that was tried, with None where the answer was right."""
     failures = {case: answer for case, answer in wrong.items() if answer is not None}
-    if not failures or (len(failures) == len(wrong) and not _has_values(failures)):
+    if not failures:
         return None
     for shows, symptom in _OF_ANSWERS.items():
         if all(shows(case, answer) for case, answer in failures.items()):
             return symptom
     blamed = [symptom for test, symptom in _OF_ARGUMENTS.items() if _explains(test, wrong)]
     return blamed[0] if len(blamed) == 1 else None
-
-
-def _has_values(failures: Mapping[Case, Observation]) -> bool:
-    return any(isinstance(answer, Reply) for answer in failures.values())
 
 
 def _explains(test: Callable[[Any], bool], wrong: Mapping[Case, Observation | None]) -> bool:

@@ -35,3 +35,15 @@ def test_the_symptom_is_named(judge, function, body, symptom):
     result = judge.grade(Submission({f"{module}.py": source}), "student01", parts=[module])
     failed = [c for c in result.checks if c.function == function and c.outcome != "passed"]
     assert {check.mistake for check in failed} == {symptom and f"{function}__{symptom}"}
+
+
+def test_a_mistake_is_named_though_lengths_go_unchecked_as_well(judge):
+    wrong = b"""
+def accuracy(y_true, y_pred):
+    return sum(true == pred for true, pred in zip(y_true, y_pred))
+"""
+    submission = Submission({"metrics.py": REFERENCE["metrics.py"] + wrong})
+    result = judge.grade(submission, "student01", parts=["metrics"])
+    assert {c.mistake for c in result.checks if c.function == "accuracy"} == {
+        "accuracy__is_a_count"
+    }
