@@ -44,3 +44,12 @@ lock:
 
 stubs: .venv/installed
 	$(BIN)/python -m autograder.authoring.stubs
+
+# Otter gets an environment of its own, with the same libraries for its student to import.
+.venv-peers/installed: requirements/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement requirements/peers.txt --constraint requirements/dev.txt
+	touch $@
+
+bench: .venv/installed .venv-peers/installed
+	$(BIN)/python -m benchmarks.compare --data "$(CORPUS)" --otter .venv-peers/bin $(BENCH)

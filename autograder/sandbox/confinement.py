@@ -9,6 +9,7 @@ import resource
 import signal
 import sys
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,10 +59,11 @@ class Confinement:
         if self.hides_files:
             return []
 
-        def is_closed(path: Path) -> bool:
-            return not os.access(path, os.X_OK if os.path.isdir(path) else os.R_OK)  # noqa: PTH112
+        def is_closed(path: Path, access: int) -> bool:
+            return not os.access(path, access)
 
-        return [path for path in private if not self._holds(lambda p=path: is_closed(p))]  # type: ignore[misc]
+        needed = {path: os.X_OK if path.is_dir() else os.R_OK for path in private}
+        return [path for path in needed if not self._holds(partial(is_closed, path, needed[path]))]
 
     def enter(self, memory_bytes: int) -> None:
         """Confine this process for good."""
@@ -137,7 +139,7 @@ class Confinement:
         self._ruleset = ruleset
 
     def _prepare_seccomp(self) -> None:
-        self._filter = syscalls.build_filter()
+        self._filter = syscalls.Filter()
 
 
 def _can_work() -> bool:

@@ -13,9 +13,12 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+import numpy as np
+import pandas as pd
 import psutil
+from scipy import sparse
 
-from autograder.sandbox import libc, mounts, scratch, withheld
+from autograder.sandbox import libc, mounts, scratch, wire, withheld
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.visibility import Visibility, library_path
@@ -50,6 +53,7 @@ def _serve(control: Channel, folder: Path) -> None:
     exposed = [str(path) for path in confinement.exposed(private)]
     if sys.platform == "linux":
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+    _warm_the_wire()
     gc.freeze()  # A worker's collector would otherwise touch, and so copy, every shared page.
     control.send(confinement.layers, confinement.user_id, exposed)
     while True:
@@ -66,6 +70,14 @@ def _serve(control: Channel, folder: Path) -> None:
         finally:
             ending = _reap(worker, can_fork="seccomp" not in confinement.layers)
         control.send(*ending)
+
+
+def _warm_the_wire() -> None:
+    """First uses fill caches. Done here, they are not done again in every worker."""
+    frame = pd.DataFrame({"text": ["a"], "time": [pd.Timestamp(0)], "number": [0.5]})
+    samples = [frame, frame["text"], sparse.csr_array([[1]]), np.array(["a"]), (np.int64(1),)]
+    for _ in range(10):
+        wire.decode(wire.encode(samples))
 
 
 def _become_worker(descriptor: int, confinement: Confinement, memory_bytes: int) -> NoReturn:

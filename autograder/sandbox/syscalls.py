@@ -1,11 +1,17 @@
 """The seccomp allowlist: compute and use files, but no network, processes or signals."""
 
+import ctypes
 import errno
 import fcntl
 import socket
+import struct
+import tempfile
 import termios
 from typing import Any
 
+from autograder.sandbox import libc
+
+_PR_SET_SECCOMP, _MODE_FILTER, _INSTRUCTION_BYTES = 22, 2, 8
 _CLONE_THREAD = 0x10000
 _SOCKET_TYPE_MASK = 0xF
 _ALLOWED = """
@@ -24,8 +30,25 @@ _ALLOWED = """
 """.split()  # noqa: SIM905
 
 
-def build_filter() -> Any:
-    """A filter that is ready to `load()`. Raises if libseccomp is missing."""
+class Filter:
+    """Compiled once in the server, because compiling costs as much as a fork does."""
+
+    def __init__(self) -> None:
+        with tempfile.TemporaryFile() as file:
+            _rules().export_bpf(file)
+            file.seek(0)
+            code = file.read()
+        self._code = ctypes.create_string_buffer(code)
+        self._program = struct.pack(
+            "HP", len(code) // _INSTRUCTION_BYTES, ctypes.addressof(self._code)
+        )
+
+    def load(self) -> None:
+        libc.call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, self._program, 0, 0)
+
+
+def _rules() -> Any:
+    """Raises if libseccomp is missing."""
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import psutil
 
-TICK_SECONDS = 0.05
+TICK_SECONDS = 0.2
 _BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 

@@ -7,7 +7,6 @@ place stand empty shells that only say what was asked for.
 import importlib.util
 import os
 import sys
-import sysconfig
 from collections.abc import Collection, Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -116,8 +115,8 @@ def withhold(packages: Sequence[str], spared: Collection[str]) -> list[Path]:
 
 def guard_files(hidden: Sequence[Path]) -> None:
     """Where the kernel cannot hide files, Python's own `open` and `import` still refuse them."""
-    standard = Path(sysconfig.get_path("stdlib"))
-    prefixes = tuple(f"{path}{os.sep}" for path in hidden if not standard.is_relative_to(path))
+    around_libraries = {folder for entry in sys.path for folder in Path(entry).resolve().parents}
+    prefixes = tuple(f"{path}{os.sep}" for path in hidden if path not in around_libraries)
     scratch = f"{Path.cwd()}{os.sep}"
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:

@@ -1,0 +1,46 @@
+"""Classes of distinct submissions, graded by `autograder batch` and measured."""
+
+import shutil
+import sys
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from autograder.authoring.sample_work import Files
+from autograder.results import Result
+from benchmarks.measure import Cost, measure
+
+
+@dataclass(frozen=True)
+class Graded:
+    cost: Cost
+    student_cpu: float
+
+
+class Classes:
+    def __init__(self, folder: Path, data: Path) -> None:
+        self.folder, self.data = folder, data
+        self.course = folder / "course.toml"
+        self.course.write_text('format = 1\nseed = "benchmark"\n')
+        self._numbers = count()
+
+    def write(self, files: Files, size: int) -> Path:
+        download = self.folder / f"class{next(self._numbers)}"
+        for number in range(size):
+            (student := download / f"student{number:04}").mkdir(parents=True)
+            for name, content in files.items():
+                signature = f"\n\nAUTHOR = {number}\n".encode() * name.endswith(".py")
+                (student / name).write_bytes(content + signature)
+        return download
+
+    def grade(self, download: Path, score: int, jobs: int = 1, again: bool = False) -> Graded:
+        """Every student must get `score`. With `again`, the last run's results are kept."""
+        out = download.with_suffix(".graded")
+        if not again:
+            shutil.rmtree(out, ignore_errors=True)
+        options = ["--data", self.data, "--out", out, "--course", self.course, "--jobs", jobs]
+        cost = measure([sys.executable, "-m", "autograder", "batch", download, *options])
+        results = list(map(Result.load, out.glob("students/*/result.json")))
+        if (scores := {result.score for result in results}) != {score}:
+            raise RuntimeError(f"Expected {score} for all of {download}, not {scores}")
+        return Graded(cost, sum(result.student_cpu_seconds for result in results))

@@ -1,0 +1,53 @@
+"""The module checks and thresholds as one plain pytest process per submission would run them.
+
+    python -m benchmarks.plain_pytest SUBMISSION DATA COURSE
+
+Student code runs in this process, unconfined. Expected values come from the grader's own warm
+cache, and there is no notebook and no feedback, all of which favours this side.
+"""
+
+import importlib
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from autograder.corpus import load_corpus
+from autograder.judge import plugin
+from autograder.judge.credit import credit_for
+from autograder.judge.hyperparameters import BASELINE
+from autograder.judge.memo import Memo
+from autograder.judge.thresholds import thresholds_for
+from autograder.judge.yardstick import QUERIES_PER_BATCH, Yardstick
+from autograder.sandbox.messages import Reply
+from autograder.sandbox.steps import perform
+from autograder.settings import load_settings
+
+
+def main(submission: str, data: str, course: str) -> None:
+    sys.path.insert(0, submission)
+    modules = {str(name): importlib.import_module(name) for name in plugin.MODULES}
+    corpus, seed = load_corpus(Path(data)), load_settings(Path(course)).seed
+    inputs = plugin.Inputs(seed, 1, corpus.train["sentence"].tolist())
+    for check in plugin.record(inputs, Memo("hidden", corpus.fingerprint, str(seed))):
+        for case in check.cases:
+            try:
+                value, changed = perform([step.packed for step in case.steps], modules, True)
+            except ValueError:
+                assert case.raises, check.blank.id
+            else:
+                assert not changed and not case.fault_in(Reply(value)), check.blank.id
+
+    yardstick, thresholds = Yardstick(corpus, seed), thresholds_for(corpus)
+    final = modules["tuning"].FINAL_SETTINGS
+    for settings, threshold in ((BASELINE, thresholds.baseline), (final, thresholds.steps[-1])):
+        yardstick.pipeline.fit(settings)
+        starts = range(0, len(yardstick.queries), QUERIES_PER_BATCH)
+        labels = [yardstick.pipeline.predict(n, n + QUERIES_PER_BATCH) for n in starts]
+        predicted = np.searchsorted(yardstick.labels, np.concatenate(labels))
+        credit = credit_for(predicted, yardstick.votes(settings), yardstick)
+        assert (credit.accuracy or 0) >= threshold
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
