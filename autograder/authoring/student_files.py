@@ -65,7 +65,7 @@ def solved_files(corpus: Corpus) -> Files:
 
 
 def _copied() -> dict[str, str]:
-    texts = {}
+    texts: dict[str, str] = {}
     for pattern in ALLOWED:
         found = sorted(paths.ASSIGNMENT.glob(pattern))
         if not found:
