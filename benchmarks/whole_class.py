@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from measure import memory_of
 
 from autograder.authoring.sample_class import (
     ASSIGNMENT_COLUMN,
@@ -56,16 +57,6 @@ def is_running(process: psutil.Process) -> bool:
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
-
-
-def memory_of(process: psutil.Process) -> int:
-    """Proportional set size, which counts pages that forked workers share only once."""
-    try:
-        return process.memory_full_info().pss
-    except psutil.AccessDenied:
-        return process.memory_info().rss
-    except psutil.NoSuchProcess:
-        return 0
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:

@@ -10,10 +10,11 @@ import pytest
 
 from autograder import paths
 from autograder.authoring.sample_class import write_sample_class
-from autograder.authoring.sample_work import KINDS
 from autograder.classroom import records
 from autograder.classroom.intake import read_upload
 from autograder.cli import main
+
+CLASS_SIZE = 12
 
 
 def finished(out):
@@ -48,7 +49,7 @@ def stop_after_a_result(command, out, how):
 def test_a_class_is_graded_as_expected_despite_interruptions(
     tmp_path, practice, course_file, judge
 ):
-    sample, out = write_sample_class(tmp_path, len(KINDS), practice), tmp_path / "out"
+    sample, out = write_sample_class(tmp_path, CLASS_SIZE, practice), tmp_path / "out"
     command = [sys.executable, "-m", "autograder", "batch", sample.download, "--out", out]
     command += ["--data", paths.PRACTICE_CORPUS, "--course", course_file, "--jobs"]
 
