@@ -83,7 +83,7 @@ def test_a_bad_list_is_refused(workspace, typed, complaint):
 def test_the_course_file_joins_the_secret_seed_to_the_committed_settings(workspace):
     tool("jq")
     assert "COURSE_SEED" in run_step(INSTALL, "Write the course file", workspace, 1, SEED="")
-    (workspace / ".github/course.toml").write_text("[limits]\nmemory_mb = 900\n")
+    (workspace / ".github/course.toml").write_bytes(b"\xef\xbb\xbf[limits]\r\nmemory_mb = 900")
     run_step(INSTALL, "Write the course file", workspace, SEED='a"b\\$c')
     settings = load_settings(workspace / "course.toml")
     assert (settings.seed, settings.limits.memory_mb) == ('a"b\\$c', 900)

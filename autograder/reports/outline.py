@@ -98,10 +98,13 @@ class Group:
             if function.missed:
                 reasons = frozenset(d for check in function.checks for d in details_of(check))
                 alike[function.name if function.was_run else reasons].append(function)
-        return [
-            Group(", ".join(f.name for f in functions), [c for f in functions for c in f.checks])
-            for functions in alike.values()
-        ]
+        return [self._joined(functions) for functions in alike.values()]
+
+    def _joined(self, functions: list["Group"]) -> "Group":
+        checks = [check for function in functions for check in function.checks]
+        if len(functions) > 1 and len(checks) == len(self.checks):
+            return Group(f"all of {self.name}", checks)
+        return Group(", ".join(function.name for function in functions), checks)
 
     @property
     def findings(self) -> list[Finding]:

@@ -25,9 +25,10 @@ def test_failures_come_before_passes():
 
 def test_functions_that_were_not_run_for_one_reason_share_a_card():
     checks = [check(name, "blocked", message="There is no metrics.py.") for name in ("a", "b")]
-    (card,) = read_html(feedback_page(result_of(*checks))).select("article")
+    (card,) = read_html(feedback_page(result_of(*checks, check("c")))).select("article")
     assert card.h3.text.split() == ["a,", "b", "0", "/", "4"]
     assert card.text.count("There is no metrics.py.") == 1
+    assert "all of metrics" in feedback_page(result_of(*checks))
 
 
 def test_backticks_mark_code_and_nothing_else():

@@ -17,7 +17,9 @@ runs:
         : "${SEED:?Add the repository secret COURSE_SEED.}"
         umask 077
         jq --null-input --raw-output '"seed = " + (env.SEED | tojson)' >course.toml
-        if [ -f .github/course.toml ]; then cat .github/course.toml >>course.toml; fi
+        if [ -f .github/course.toml ]; then
+          sed '1s/^\xef\xbb\xbf//' .github/course.toml >>course.toml  # Without a byte-order mark.
+        fi
     - uses: actions/setup-python@v6
       with:
         python-version: "3.11"
