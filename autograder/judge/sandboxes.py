@@ -1,6 +1,5 @@
 """The judge's two warm servers. Only the notebook's has scikit-learn."""
 
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
@@ -26,8 +25,6 @@ _FOR_NOTEBOOK = (
 
 class Sandboxes:
     def __init__(self, limits: Limits, private: Iterable[Path], allow_unconfined: bool) -> None:
-        if os.name != "posix":
-            raise SetupError("Grading needs Linux. On Windows, use the Dockerfile or WSL.")
         ours = (paths.PACKAGE, paths.SOLUTIONS, paths.home())
         secrets = [path for path in (*ours, *private) if path.exists()]
         self._policies: dict[Kind, Policy] = {
