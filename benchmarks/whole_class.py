@@ -13,7 +13,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from measure import memory_of
 
 from autograder.authoring.sample_class import (
     ASSIGNMENT_COLUMN,
@@ -22,6 +21,7 @@ from autograder.authoring.sample_class import (
     write_sample_class,
 )
 from autograder.corpus import load_corpus
+from benchmarks.measure import memory_of
 
 SAMPLING_SECONDS = 0.5
 ORPHAN_PATIENCE_SECONDS = 10
