@@ -132,7 +132,9 @@ class Examiner:
             result.traceback = traceback(accident, files, trusted=False)
             result.location = locate(accident, files)
         # An ordinary exception may be the caller's doing, by way of a bad argument.
-        is_callees_fault = accident.kind != "raised" or result.outcome == "not_attempted"
+        is_callees_fault = (
+            accident.kind != "raised" or result.outcome == "not_attempted" or not result.function
+        )
         if is_callees_fault and (culprit := self.culprit(accident, result.function)):
             result.caused_by = culprit
             if result.outcome == "not_attempted":

@@ -37,6 +37,7 @@ class Tutor:
                 teachable.setdefault(check.function, {})[check] = result
         for failed in teachable.values():
             _blame_callees(examiner, failed)
+        _follow_to_first_causes(results)
         if teachable:
             earlier = Lender(c for c in examiner.failures if c.blank.part != module)
             examiner.session.restart(earlier.lent)
@@ -139,6 +140,19 @@ def _blame_callees(examiner: Examiner, failed: Mapping[SuiteCheck, Check]) -> No
         lender.borrowed.clear()
         if not examiner.run([check]) and lender.borrowed:
             result.caused_by = ", ".join(lender.borrowed)
+
+
+def _follow_to_first_causes(results: Sequence[Check]) -> None:
+    """If macro_f1 fails only through f1, and f1 only through recall, name recall."""
+    failed = [result for result in results if result.outcome != "passed"]
+    has_own_fault = {result.function for result in failed if not result.caused_by}
+    passed_on: dict[str | None, str | None] = {}
+    for result in failed:
+        if result.caused_by:
+            causes = (passed_on.get(name) or name for name in result.caused_by.split(", "))
+            result.caused_by = ", ".join(dict.fromkeys(", ".join(causes).split(", ")))
+            if result.function not in has_own_fault:
+                passed_on[result.function] = result.caused_by
 
 
 def _length(failure: Failure) -> float:

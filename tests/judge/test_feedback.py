@@ -23,6 +23,7 @@ def test_a_known_mistake_is_named_and_its_callers_are_excused(judge):
     assert "precision" in recall.hint
     assert recall.caused_by is None
     assert (f1.caused_by, f1.hint) == ("recall", None)
+    assert checks_of(result, "macro_f1")[0].caused_by == "recall"
 
 
 def test_an_unknown_mistake_gets_no_hint(judge):
