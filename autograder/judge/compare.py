@@ -41,7 +41,7 @@ def same(got: Any, expected: Any, where: str = "the result") -> None:
     elif isinstance(expected, list | tuple):
         items = as_sequence(got, len(expected), where, kind_of(expected))
         for position, (item, wanted) in enumerate(zip(items, expected, strict=True)):
-            same(item, wanted, f"item {position} of {where}")
+            same(item, wanted, _inside(where, position))
     else:
         _same_scalar(got, expected, where)
 
@@ -80,7 +80,7 @@ def as_array(got: Any, like: np.ndarray, where: str = "the result") -> np.ndarra
     elif isinstance(got, list | tuple):
         items = as_sequence(got, len(like), where, "") if like.ndim else got
         if like.ndim > 1:
-            rows = [as_array(row, like[0], f"row {n} of {where}") for n, row in enumerate(items)]
+            rows = [as_array(row, like[0], _inside(where, n)) for n, row in enumerate(items)]
             return np.array(rows).reshape(like.shape)
         got = np.fromiter(items, object, len(items))
     elif like.ndim == 0 and not isinstance(got, np.ndarray):
@@ -112,8 +112,8 @@ def _same_values(got: np.ndarray, expected: np.ndarray, where: str) -> None:
         right = np.array([is_same(*pair) for pair in pairs], bool).reshape(expected.shape)
     if not right.all():
         place = tuple(np.argwhere(~right)[0].tolist())
-        _same_scalar(got[place], expected[place], f"entry {list(place)} of {where}")
-        raise _wrong_value(f"Entry {list(place)} of {where} is wrong.")
+        _same_scalar(got[place], expected[place], _inside(where, *place))
+        raise _wrong_value(f"{_inside(where, *place)} is wrong.")
 
 
 def _same_sparse(got: Any, expected: Any, where: str) -> None:
@@ -134,7 +134,7 @@ def _same_frame(got: Any, expected: pd.DataFrame, where: str) -> None:
     if len(got) != len(expected):
         raise _wrong_shape(f"{len(got)} row(s)", str(len(expected)), where)
     for name in expected.columns:
-        same(got[name], expected[name], f"column {name!r} of {where}")
+        same(got[name], expected[name], _inside(where, name))
 
 
 def _same_dict(got: Any, expected: dict[Any, Any], where: str) -> None:
@@ -149,7 +149,7 @@ def _same_dict(got: Any, expected: dict[Any, Any], where: str) -> None:
         fault = fault or f"should not have the key {shown(extra[0])}"
         raise Mismatch("The result has the wrong keys.", _sentence(f"{where} {fault}."))
     for key, wanted in expected.items():
-        same(got[key], wanted, f"the value for {key!r} in {where}")
+        same(got[key], wanted, _inside(where, key))
 
 
 def _same_scalar(got: Any, expected: Any, where: str) -> None:
@@ -166,6 +166,12 @@ def _same_scalar(got: Any, expected: Any, where: str) -> None:
         raise _wrong_type(got, kind_of(expected), where)
     if not is_right:
         raise _wrong_value(_sentence(f"{where} is {shown(got)}; expected {shown(expected)}."))
+
+
+def _inside(where: str, *keys: Any) -> str:
+    """`result[0]['text']` for an item of an item of "the result"."""
+    name = where.strip("`").removeprefix("the ").removesuffix(" array")
+    return f"`{name}[{', '.join(map(repr, keys))}]`"
 
 
 def _unwrapped(value: Any) -> Any:

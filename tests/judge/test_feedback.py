@@ -64,7 +64,7 @@ def test_every_example_is_small_and_runs_when_pasted(judge):
     [
         ("dense", "is a dense array; expected a sparse matrix"),
         ("sparse.csr_array(dense[:, 1:])", "has shape"),
-        ("sparse.csr_array(dense * 2)", "Entry ["),
+        ("sparse.csr_array(dense * 2)", "`result[0, "),
     ],
 )
 def test_the_first_rung_that_fails_is_reported(judge, returned, words):
