@@ -24,7 +24,7 @@ def handout_for(corpus: Corpus, thresholds: Thresholds, limits: Limits) -> str:
         "CPU time for a small call": f"{limits.call_seconds:g} s",
         "CPU time for a call on hundreds of rows": f"{limits.large_call_seconds:g} s",
         "CPU time for each run of the pipeline": f"{limits.pipeline_seconds:g} s",
-        "Memory": f"{limits.memory_mb:,} MB beyond the libraries; 400 MB if your course uses Gradescope",
+        "Memory": f"{limits.memory_mb:,} MB beyond the libraries (400 MB on Gradescope)",
     }
     lines = paths.HANDOUT.read_text(encoding="utf-8").splitlines()
     for label, value in figures.items():

@@ -93,7 +93,9 @@ def _grade(arguments: argparse.Namespace, started: float) -> _Graded:
             settings = gradescope_run.within_memory(settings)
             grade_options = gradescope_run.grade_options(settings, arguments.gradescope, started)
         private = [upload, arguments.out]
-        with Judge(corpus, settings, arguments.allow_unconfined, private=private) as judge:
+        with Judge(
+            corpus, settings, arguments.allow_unconfined, private=private, save_memory=True
+        ) as judge:
             result = judge.grade(submission, student, **grade_options)
         return _Graded(result, settings.gradescope, submission.origins)
     except UploadProblem as problem:

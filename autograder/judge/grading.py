@@ -23,6 +23,7 @@ class Judge:
     """Grades one submission at a time, and keeps its servers warm between them.
 
     Workers cannot read the solutions, the suites, the corpus, the course file or `private`.
+    `save_memory` suits a single submission: it ends the notebook's server before the pipeline runs.
     """
 
     def __init__(
@@ -32,11 +33,13 @@ class Judge:
         allow_unconfined: bool = False,
         *,
         private: Iterable[Path] = (),
+        save_memory: bool = False,
     ) -> None:
         self.corpus, self.settings = corpus, settings
         secrets = [corpus.directory, *filter(None, [settings.path]), *private]
         self.sandboxes = Sandboxes(settings.limits, secrets, allow_unconfined)
         self._tutor = Tutor()
+        self._save_memory = save_memory
 
     def __enter__(self) -> "Judge":
         self.sandboxes.warm_up()
@@ -138,6 +141,8 @@ class Judge:
     ) -> list[Check]:
         with self.sandboxes.session("notebook", submission.files, deadline) as session:
             grade = notebook.grade_notebook(submission, session, self.settings)
+        if self._save_memory:
+            self.sandboxes.close("notebook")
         result.written_answers = grade.written_answers
         result.notes += grade.notes
         result.student_cpu_seconds += session.ledger.student_seconds

@@ -35,10 +35,10 @@ class Sandboxes:
         self._allow_unconfined = allow_unconfined
         self._running: dict[Kind, Sandbox] = {}
 
-    def warm_up(self) -> None:
-        for kind, policy in self._policies.items():
+    def warm_up(self, *kinds: Kind) -> None:
+        for kind in kinds or self._policies:
             if kind not in self._running:
-                self._running[kind] = Sandbox(policy)
+                self._running[kind] = Sandbox(self._policies[kind])
 
     def protections(self) -> list[str]:
         return list(self.ready("modules").layers)
@@ -54,12 +54,14 @@ class Sandboxes:
             deadline=deadline,
         )
 
-    def close(self) -> None:
-        while self._running:
-            self._running.popitem()[1].close()
+    def close(self, *kinds: Kind) -> None:
+        """A closed server starts again when it is next needed."""
+        for kind in kinds or self._policies:
+            if kind in self._running:
+                self._running.pop(kind).close()
 
     def ready(self, kind: Kind) -> Sandbox:
-        self.warm_up()
+        self.warm_up(kind)
         sandbox = self._running[kind]
         try:
             sandbox.wait_until_ready()
