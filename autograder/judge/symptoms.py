@@ -5,6 +5,7 @@ Each says only what was seen, so it holds whatever the code looks like.
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from autograder.judge.compare import is_same
 from autograder.sandbox.messages import Accident, Reply
 
 # Before a kind of argument is blamed, this share of the calls that have one must fail.
-_LEAST_SHARE = 0.75
+_LEAST_SHARE = 0.6
 _LEAST_FAILURES = 3
 
 
@@ -33,17 +34,19 @@ def symptom_in(wrong: Mapping[Case, Observation | None]) -> Symptom | None:
     for shows, symptom in _OF_ANSWERS.items():
         if all(shows(case, answer) for case, answer in failures.items()):
             return symptom
-    blamed = [symptom for test, symptom in _OF_ARGUMENTS.items() if _explains(test, wrong)]
+    shares = {symptom: _share_failing(test, wrong) for test, symptom in _OF_ARGUMENTS.items()}
+    blamed = [s for s, share in shares.items() if share == max(_LEAST_SHARE, *shares.values())]
     return blamed[0] if len(blamed) == 1 else None
 
 
-def _explains(test: Callable[[Any], bool], wrong: Mapping[Case, Observation | None]) -> bool:
+def _share_failing(test: Callable[[Any], bool], wrong: Mapping[Case, Observation | None]) -> float:
+    """Of the calls with such an argument. 0 unless there are others, and all of those pass."""
     failed: dict[bool, list[bool]] = {True: [], False: []}
     for case, answer in wrong.items():
         if answer is not None or not case.raises:
             failed[any(map(test, _arguments(case)))].append(answer is not None)
-    enough = max(_LEAST_FAILURES, _LEAST_SHARE * len(failed[True]))
-    return sum(failed[True]) >= enough and bool(failed[False]) and not any(failed[False])
+    is_sole_cause = failed[False] and not any(failed[False])
+    return fmean(failed[True]) if is_sole_cause and sum(failed[True]) >= _LEAST_FAILURES else 0
 
 
 def _arguments(case: Case) -> Iterator[Any]:
@@ -88,10 +91,16 @@ def _is_undefined(case: Case, answer: Observation) -> bool:
     return not all(are_finite)
 
 
-def _holds_strings(argument: Any) -> bool:
+def _has_other_axes(case: Case, answer: Observation) -> bool:
+    if not isinstance(answer, Reply) or not isinstance(case.expected, np.ndarray):
+        return False
+    is_array = isinstance(answer.value, np.ndarray | np.number | float)
+    return is_array and is_same(np.squeeze(answer.value), case.expected.squeeze())
+
+
+def _items(argument: Any) -> list[Any]:
     is_vector = isinstance(argument, list | np.ndarray | pd.Series)
-    items = np.asarray(argument, dtype=object).flat if is_vector else ()
-    return any(isinstance(item, str) for item in items)
+    return list(np.asarray(argument, dtype=object).flat) if is_vector else []
 
 
 _OF_ANSWERS: dict[Callable[[Case, Observation], bool], Symptom] = {
@@ -110,6 +119,11 @@ _OF_ANSWERS: dict[Callable[[Case, Observation], bool], Symptom] = {
         "Wherever you are wrong, you return None. Every path through the function needs a "
         "`return`, and printing a value does not return it.",
     ),
+    _has_other_axes: Symptom(
+        "has_other_axes",
+        "Your values are right, but your array has an axis of length 1 too many or too few. "
+        "Compare its shape with the docstring's, also for a single row.",
+    ),
     _is_rounded: Symptom(
         "is_rounded", "Your values are right, but rounded. Round only when you print."
     ),
@@ -124,7 +138,25 @@ _OF_ANSWERS: dict[Callable[[Case, Observation], bool], Symptom] = {
 }
 
 _OF_ARGUMENTS: dict[Callable[[Any], bool], Symptom] = {
-    _holds_strings: Symptom(
+    lambda argument: any(isinstance(item, int) and item < 0 for item in _items(argument)): Symptom(
+        "fails_on_other_integers",
+        "You go wrong only on integer labels that are not 0, 1, 2 and so on. Labels can be any "
+        "integers, even negative ones, so they cannot serve as positions.",
+    ),
+    lambda argument: isinstance(argument, np.ndarray | pd.Series): Symptom(
+        "fails_on_arrays",
+        "You go wrong only when given an array or a Series. On those, `+`, `==`, `not` and `if` do "
+        "not mean what they do on a list.",
+    ),
+    lambda argument: isinstance(argument, str) and argument == "jaccard": Symptom(
+        "fails_on_jaccard",
+        "You go wrong only with the Jaccard metric. Work a small case by hand, with sets of words.",
+    ),
+    lambda argument: isinstance(argument, str) and argument == "euclidean": Symptom(
+        "fails_on_euclidean",
+        "You go wrong only with the Euclidean metric. Work a small case by hand.",
+    ),
+    lambda argument: any(isinstance(item, str) for item in _items(argument)): Symptom(
         "fails_on_strings",
         "You go wrong only when labels are strings. Treat labels as names to compare and count, "
         "not as numbers.",

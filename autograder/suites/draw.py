@@ -73,26 +73,24 @@ class Draw(random.Random):
 
     def class_sets(self) -> list[list[Any]]:
         """0 and 1; three integers that are not 0, 1, 2 and sort otherwise as text; strings."""
-        integers = [self.choice([-2, -1]), self.randint(2, 9), self.randint(10, 19)]
+        # A small set yields a multiple of 8 first, so relying on its order loses a tie.
+        integers = [self.choice([-2, -1]), self.randint(4, 7), self.choice([16, 24, 32])]
         return [[0, 1], integers, [self.choice(labels) for labels in _STRING_LABELS]]
 
     def labels(self, classes: Sequence[T], count: int) -> list[T]:
         """Every class occurs, if there is room."""
         return self.shuffled((self.shuffled(classes) + self.choices(classes, k=count))[:count])
 
-    def series(self, values: Sequence[Any]) -> pd.Series:
-        """With an index that misleads: the positions in another order, or other numbers."""
-        positions = list(range(len(values)))
-        rotated = [*self.shuffled(positions[1:]), *positions[:1]]
-        offset = self.choice([0, 0, 10])
-        return pd.Series(values, index=[position + offset for position in rotated])
+    def series(self, values: Sequence[Any], start: int = 100) -> pd.Series:
+        """Its index is out of order and holds no position, so no look-up is right by luck."""
+        first, *others = range(start, start + len(values))
+        return pd.Series(values, index=[*self.shuffled(others), first])
 
     def containers(self, *vectors: Sequence[Any]) -> Iterator[list[Any]]:
-        """The same vectors as lists, as arrays, and as Series whose indexes differ."""
+        """The same vectors as lists, as arrays, and as Series whose indexes share no label."""
         yield [list(vector) for vector in vectors]
         yield [np.array(vector) for vector in vectors]
-        first, *others = vectors
-        yield [self.series(first), *(self.series(vector) for vector in others)]
+        yield [self.series(vector, 100 * number) for number, vector in enumerate(vectors, 1)]
 
     def neighbor_labels(self, classes: Sequence[Any], queries: int, k: int) -> np.ndarray:
         return np.array([self.choices(classes, k=k) for _ in range(queries)])

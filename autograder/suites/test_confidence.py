@@ -92,7 +92,7 @@ def test_calibration_error_weighs_absolute_gaps(confidence, draw):
 def test_coverage_and_accuracy_from_the_threshold_up(confidence, draw):
     """Returns (coverage, accuracy) of the predictions at or above the threshold"""
     # Eighths are exact in float32 too, so "at least" has one meaning.
-    vectors = predictions(draw, [0.5, 0.75, 1.0])
+    vectors = predictions(draw, [0.5, 0.7498, 0.75, 1.0])
     for contained in draw.containers(*vectors):
         assert confidence.accuracy_at_confidence(*contained, 0.75).matches_reference()
     for threshold in (0.0, 0.625, 1.0):

@@ -68,7 +68,7 @@ def test_jaccard_distance(knn, draw):
 def test_euclidean_distance(knn, draw):
     """Euclidean distance, also between equal rows and empty rows"""
     # Against themselves, some of these rows round to a squared distance below zero.
-    weights = draw.matrix(draw.size(2, 24), draw.size(3, 16), float)
+    weights = draw.matrix(draw.size(2, 72), draw.size(3, 24), float) / 7
     for matrices in (
         queries_and_train(draw),
         queries_and_train(draw, float, empty_rows=1),
@@ -82,7 +82,7 @@ def test_euclidean_distance(knn, draw):
 def test_unknown_metric_is_refused(knn, draw):
     """Raises ValueError for an unknown metric, and only then"""
     queries, train = queries_and_train(draw)
-    for name in ("manhattan", "cos", draw.choice(["nearest", "overlap", "taxicab"])):
+    for name in ("manhattan", "Cosine", draw.choice(["cos", "jac", "euclid"])):
         assert knn.pairwise_distances(queries, train, metric=name).raises(ValueError)
     row = sparse.csr_array([[1, 0]])
     assert knn.pairwise_distances(row, sparse.csr_array([[0, 1]]), "cosine").matches_reference()
@@ -166,7 +166,7 @@ def test_shared_terms_sum_to_the_similarity(knn, draw):
         pair[:, [only_first, only_second]] = [[2, 0], [0, 1]]
         query, neighbor = sparse.csr_array(pair[:1]), sparse.csr_array(pair[1:])
         assert knn.term_contributions(query, neighbor, vocabulary).matches_reference()
-    faint = sparse.csr_array([draw.sample(range(1, 40), columns)]) / 200
+    faint = sparse.csr_array([[1, *draw.sample(range(100, 400), columns - 1)]]) / 2000
     assert knn.term_contributions(faint, faint, vocabulary).matches_reference()
     for other in ([0, 3], [0, 0]):
         rows = sparse.csr_array([[2, 0]]), sparse.csr_array([other])

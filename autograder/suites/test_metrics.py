@@ -25,6 +25,7 @@ def refuses_unequal_lengths(function, draw):
     # NumPy stretches a vector of length 1 to fit, and zip stops early; neither complains.
     longer = draw.labels([0, 1], draw.size(3, 9))
     assert function(longer, longer[:-1]).raises(ValueError)
+    assert function(longer[:-1], longer).raises(ValueError)
     assert function([1], longer).raises(ValueError)
     return True
 
@@ -59,6 +60,7 @@ def test_accuracy_is_the_fraction_right(metrics, draw):
 def test_accuracy_at_the_edges(metrics, draw):
     """Refuses vectors of different lengths, and is 0.0 for no predictions"""
     assert refuses_unequal_lengths(metrics.accuracy, draw)
+    assert metrics.accuracy([], [1]).raises(ValueError)
     assert metrics.accuracy([], []) == 0.0
     labels = draw.labels([0, 1], draw.size(2, 9))
     assert metrics.accuracy(labels, labels) == 1.0
@@ -94,6 +96,9 @@ def test_edges(metrics, draw, name):
     assert function(negatives, negatives) == 0.0
     assert function(mixed, flipped) == 0.0
     assert function(mixed, mixed) == 1.0
+    # A guard against 0 must leave other small denominators alone.
+    few_right = [1, 1, 1, 0, *negatives], [1, 0, 0, 1, *[1] * len(mixed)]
+    assert function(*few_right).matches_reference()
     assert refuses_unequal_lengths(function, draw)
 
 
@@ -129,6 +134,8 @@ def test_baseline_guesses_the_commonest_training_label(metrics, draw):
             assert metrics.majority_baseline(*vectors).matches_reference()
     # The commonest label need not be a majority, the median, or in y_true at all.
     assert metrics.majority_baseline([1, 2, 0, 2, 0, 1, 2], [0, 1, 1]) == 0.0
+    # Cut to the width of y_true's labels, the guess would become one of them.
+    assert metrics.majority_baseline(["funny", "fun", "funny"], ["fun", "bad"]) == 0.0
 
 
 @points(1, "majority_baseline", rule="M9")

@@ -20,7 +20,7 @@ def test_grid_has_every_combination_once(tuning, draw):
         {"stem": [True, False], "k": ks},
         {"k": ks},
         {"metric": [draw.choice(METRICS)], "k": ks},
-        {"metric": list(METRICS[:2]), draw.choice(["rate", "cap"]): [0.5, None], "k": ks[:1]},
+        {"metric": list(METRICS[:2]), draw.choice(["rate", "cap"]): [0.5, "auto"], "k": ks[:1]},
         {name: draw.sample(range(9), draw.size(1, 2)) for name in "zyxw"},
     ):
         assert tuning.parameter_grid(grid).matches_reference(in_any_order)

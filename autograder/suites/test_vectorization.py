@@ -22,6 +22,7 @@ def test_preprocess_lowers_and_tokenizes(vectorization, draw):
         f"{a}, {a}...",
         f"it's {b}-{c} (10/10)?!",
         f" {c}\tCAFÉ_2\n$4.50 ",
+        "Straße",
         " ".join(draw.sentences(draw.size(1, 6))),
         "",
     ]
@@ -35,7 +36,7 @@ def test_preprocess_stems_unless_told_not_to(vectorization, draw):
     text = " ".join(draw.sample(INFLECTED, draw.size(2, 9)))
     assert vectorization.preprocess(text).matches_reference()
     assert vectorization.preprocess(text, stem=False).matches_reference()
-    assert vectorization.preprocess(f"{text.title()}, AS a film's.", stem=True).matches_reference()
+    assert vectorization.preprocess(f"{text.title()}, AS 1990s'.", stem=True).matches_reference()
     assert vectorization.preprocess(" ".join(draw.shuffled(INFLECTED))).matches_reference()
     assert vectorization.preprocess(" ".join(draw.sentences(draw.size(1, 9)))).matches_reference()
     assert vectorization.preprocess(" ").matches_reference()
@@ -108,7 +109,7 @@ def test_idf_covers_empty_rows_and_columns(vectorization, draw):
     """Counts empty documents, and has a value for a token that is in none"""
     for dtype in (int, float):
         counts = draw.matrix(draw.size(2, 9), draw.size(2, 6), empty_rows=1).toarray()
-        padded = sparse.csr_array(np.pad(counts, [(0, 0), (0, 1)]).astype(dtype))
+        padded = sparse.csr_array(np.pad(counts, [(0, 0), (1, 1)]).astype(dtype))
         assert vectorization.inverse_document_frequency(padded).matches_reference()
 
 
@@ -116,9 +117,14 @@ def test_idf_covers_empty_rows_and_columns(vectorization, draw):
 def test_tfidf_weighs_then_scales_each_row(vectorization, draw):
     """Multiplies by the given idf, then scales each row to length 1"""
     n = draw.size(2, 8)
-    for rows, columns, dtype in ((n, n, int), (n, n + 1, float), (1, n + 1, int)):
+    # The small weights make a row shorter than 1 before it is scaled.
+    for rows, columns, dtype, per in (
+        (n, n, int, 10),
+        (n, n + 1, float, 10),
+        (1, n + 1, int, 1000),
+    ):
         counts = draw.matrix(rows, columns).astype(dtype)
-        idf = np.array(draw.sample(range(11, 60), columns)) / 10
+        idf = np.array(draw.sample(range(11, 60), columns)) / per
         assert vectorization.tfidf(counts, idf).matches_reference()
 
 

@@ -147,6 +147,12 @@ def prediction_confidence__first_two_columns(shares: np.ndarray) -> np.ndarray:
     return shares[:, :2].max(axis=1)
 
 
+def prediction_confidence__first_or_rest(shares: np.ndarray) -> np.ndarray:
+    """You compare the first class's share with all the rest together. That finds the winner only
+    with two classes."""
+    return np.maximum(shares[:, 0], 1 - shares[:, 0])
+
+
 def prediction_confidence__one_minus_loser(shares: np.ndarray) -> np.ndarray:
     """You return 1 minus the smallest share. That is the winner's only with two classes."""
     return 1 - shares.min(axis=1)
@@ -432,6 +438,18 @@ def accuracy_at_confidence__none_raises(confidences: Any, correct: Any, threshol
     """When no prediction is kept, you divide by zero. The handout says what to return."""
     coverage, accuracy = right_accuracy_at_confidence(confidences, correct, threshold)
     return coverage, accuracy * coverage / coverage
+
+
+def accuracy_at_confidence__none_right(confidences: Any, correct: Any, threshold: float) -> Any:
+    """When every kept prediction is wrong, your coverage is 0. They were still kept."""
+    coverage, accuracy = right_accuracy_at_confidence(confidences, correct, threshold)
+    return accuracy and coverage, accuracy
+
+
+def accuracy_at_confidence__rounds_first(confidences: Any, correct: Any, threshold: float) -> Any:
+    """You keep predictions just below the threshold, as happens when confidences are rounded
+    before they are compared."""
+    return right_accuracy_at_confidence(np.round(confidences, 2), correct, threshold)
 
 
 def accuracy_at_confidence__needs_arrays(confidences: Any, correct: Any, threshold: float) -> Any:

@@ -95,6 +95,18 @@ def pairwise_distances__cosine_adds_norms(queries: Any, train: Any, metric: str 
     )
 
 
+def pairwise_distances__cosine_clamped(queries: Any, train: Any, metric: str = "cosine") -> Any:
+    """Your cosine is wrong for rows shorter than 1, because you never divide by less than 1.
+    Only a length of 0 needs a guard."""
+    return _wrong_for(
+        "cosine",
+        queries,
+        train,
+        metric,
+        lambda p, _: 1 - p.dots / (p.q_length * p.t_length).clip(1),
+    )
+
+
 def pairwise_distances__cosine_empty_nan(queries: Any, train: Any, metric: str = "cosine") -> Any:
     """The cosine distance to an empty row comes out as NaN, because its length is 0. The
     handout says what it should be."""
@@ -136,6 +148,22 @@ def pairwise_distances__jaccard_on_counts(queries: Any, train: Any, metric: str 
         return 1 - _over(pairs.dots, pairs.q_sum + pairs.t_sum - pairs.dots, 1)
 
     return _wrong_for("jaccard", queries, train, metric, on_counts)
+
+
+def pairwise_distances__jaccard_capped(queries: Any, train: Any, metric: str = "cosine") -> Any:
+    """For Jaccard you cap values at 1, which leaves fractions as they are. A word is present
+    however small its weight."""
+    if metric == "jaccard":
+        queries, train = queries.minimum(1), train.minimum(1)
+    return pairwise_distances__jaccard_on_counts(queries, train, metric)
+
+
+def pairwise_distances__jaccard_truncated(queries: Any, train: Any, metric: str = "cosine") -> Any:
+    """For Jaccard you treat a word whose weight is below 1 as absent. Any weight but 0 means
+    that it is present."""
+    if metric == "jaccard":
+        queries, train = queries.astype(int), train.astype(int)
+    return right_pairwise_distances(queries, train, metric)
 
 
 def pairwise_distances__jaccard_weighted(queries: Any, train: Any, metric: str = "cosine") -> Any:
@@ -272,6 +300,11 @@ def pairwise_distances__is_transposed(queries: Any, train: Any, metric: str = "c
     return right_pairwise_distances(queries, train, metric).T
 
 
+def pairwise_distances__ignores_case(queries: Any, train: Any, metric: str = "cosine") -> Any:
+    """You accept a metric's name in any letter case. Only the three names as written are valid."""
+    return right_pairwise_distances(queries, train, metric.lower())
+
+
 def pairwise_distances__is_sparse(queries: Any, train: Any, metric: str = "cosine") -> Any:
     """Your distances are right, but sparse. Few distances are 0, so they should be dense."""
     return Matrix(right_pairwise_distances(queries, train, metric))
@@ -340,6 +373,24 @@ def nearest_neighbors__unsorted(queries: Any, train: Any, k: int, metric: str = 
     part that it selects."""
     distances = right_pairwise_distances(queries, train, metric)
     return _picked(queries, train, k, metric, lambda _: np.argpartition(distances, k - 1)[:, :k])
+
+
+def nearest_neighbors__skips_equal(queries: Any, train: Any, k: int, metric: str = "cosine") -> Any:
+    """You pass over training rows at distance 0. A row that equals the query is its nearest
+    neighbour."""
+    distances = right_pairwise_distances(queries, train, metric)
+    order = np.argsort(np.where(distances < 1e-9, np.inf, distances))
+    return _picked(queries, train, k, metric, lambda _: order[:, :k])
+
+
+def nearest_neighbors__repeats_rows(
+    queries: Any, train: Any, k: int, metric: str = "cosine"
+) -> Any:
+    """Of equally distant rows you list the first several times, as happens when a row is looked
+    up by its distance."""
+    distances, _ = right_nearest_neighbors(queries, train, k, metric)
+    every = right_pairwise_distances(queries, train, metric)
+    return distances, (distances[:, :, None] == every[:, None, :]).argmax(axis=2)
 
 
 def nearest_neighbors__swapped(queries: Any, train: Any, k: int, metric: str = "cosine") -> Any:
@@ -453,6 +504,12 @@ def majority_vote__tie_to_farthest(neighbor_labels: np.ndarray) -> np.ndarray:
 def majority_vote__tie_to_largest(neighbor_labels: np.ndarray) -> np.ndarray:
     """A tied vote goes to the largest label. Reread the handout's tie rule."""
     return _each_row(lambda row: max(row, key=lambda x: (row.count(x), x)), neighbor_labels)
+
+
+def majority_vote__tie_as_text(neighbor_labels: np.ndarray) -> np.ndarray:
+    """A tie between integers can go to the larger, as it does when they are ordered as text or
+    taken in the order of a set."""
+    return _each_row(lambda row: max(sorted(row, key=str), key=row.count), neighbor_labels)
 
 
 def majority_vote__tie_to_any_smallest(neighbor_labels: np.ndarray) -> np.ndarray:
@@ -645,6 +702,12 @@ def term_contributions__key_order(query: Matrix, neighbor: Matrix, vocabulary: V
     return right_term_contributions(query, neighbor, {t: i for i, t in enumerate(vocabulary)})
 
 
+def term_contributions__drops_small(query: Matrix, neighbor: Matrix, vocabulary: Vocabulary) -> Any:
+    """You leave out shared tokens whose part is small. Every shared token belongs in the dict."""
+    parts = right_term_contributions(query, neighbor, vocabulary)
+    return {token: part for token, part in parts.items() if part > 1e-3}
+
+
 def term_contributions__rounds(query: Matrix, neighbor: Matrix, vocabulary: Vocabulary) -> Any:
     """You round the parts, so they no longer sum to the similarity."""
     parts = right_term_contributions(query, neighbor, vocabulary)
@@ -677,6 +740,13 @@ class KNNClassifier__one_extra_neighbor(right_KNNClassifier):
 
     def __init__(self, k: int = 5, metric: str = "cosine") -> None:
         super().__init__(k + 1, metric)
+
+
+class KNNClassifier__makes_k_odd(right_KNNClassifier):
+    """With an even `k`, one neighbour too few votes. Ties need no avoiding: they have a rule."""
+
+    def __init__(self, k: int = 5, metric: str = "cosine") -> None:
+        super().__init__(k if k % 2 else k - 1, metric)
 
 
 class KNNClassifier__ignores_metric(right_KNNClassifier):

@@ -81,6 +81,11 @@ def confusion_counts__wrong_default(y_true: Any, y_pred: Any, positive: Label = 
     return right_confusion_counts(y_true, y_pred, positive)
 
 
+def confusion_counts__zero_is_unset(y_true: Any, y_pred: Any, positive: Label = 1) -> Counts:
+    """With `positive=0` you take 1 instead. In Python 0 is false, but it is a valid label."""
+    return right_confusion_counts(y_true, y_pred, positive or 1)
+
+
 def confusion_counts__negative_is_0(y_true: Any, y_pred: Any, positive: Label = 1) -> Counts:
     """You count only the label 0 as negative. Every label other than `positive` is."""
     right_confusion_counts(y_true, y_pred)
@@ -115,8 +120,8 @@ def confusion_counts__gives_fractions(y_true: Any, y_pred: Any, positive: Label 
 
 
 def confusion_counts__truncates(y_true: Any, y_pred: Any, positive: Label = 1) -> Counts:
-    """Vectors of different lengths get an answer instead of a ValueError. `zip` stops silently
-    at the shorter one."""
+    """Vectors of different lengths get an answer instead of a ValueError. Is there a check, and
+    does its error reach the caller? `zip` alone stops silently at the shorter one."""
     return right_confusion_counts(*_zipped(y_true, y_pred), positive)
 
 
@@ -212,8 +217,8 @@ def accuracy__empty_is_one(y_true: Any, y_pred: Any) -> float:
 
 
 def accuracy__truncates(y_true: Any, y_pred: Any) -> float:
-    """Vectors of different lengths get an answer instead of a ValueError. `zip` stops silently
-    at the shorter one."""
+    """Vectors of different lengths get an answer instead of a ValueError. Is there a check, and
+    does its error reach the caller? `zip` alone stops silently at the shorter one."""
     return _share(accuracy__is_a_count(*_zipped(y_true, y_pred)), len(y_true))
 
 
@@ -221,6 +226,12 @@ def accuracy__broadcasts(y_true: Any, y_pred: Any) -> float:
     """A vector of length 1 gets an answer beside a longer one, because NumPy repeats it. Do not
     leave the length check to NumPy."""
     return float(np.mean(np.asarray(y_true) == np.asarray(y_pred))) if len(y_true) else 0.0
+
+
+def accuracy__empty_comes_first(y_true: Any, y_pred: Any) -> float:
+    """An empty `y_true` gets an answer even when `y_pred` is not empty. Think about the order of
+    your two checks."""
+    return right_accuracy(y_true, y_pred) if len(y_true) else 0.0
 
 
 def accuracy__asserts_lengths(y_true: Any, y_pred: Any) -> float:
@@ -324,8 +335,8 @@ def precision__rounds(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
 
 
 def precision__truncates(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
-    """Vectors of different lengths get an answer instead of a ValueError. `zip` stops silently
-    at the shorter one."""
+    """Vectors of different lengths get an answer instead of a ValueError. Is there a check, and
+    does its error reach the caller? `zip` alone stops silently at the shorter one."""
     return right_precision(*_zipped(y_true, y_pred), positive)
 
 
@@ -390,8 +401,8 @@ def recall__rounds(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
 
 
 def recall__truncates(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
-    """Vectors of different lengths get an answer instead of a ValueError. `zip` stops silently
-    at the shorter one."""
+    """Vectors of different lengths get an answer instead of a ValueError. Is there a check, and
+    does its error reach the caller? `zip` alone stops silently at the shorter one."""
     return right_recall(*_zipped(y_true, y_pred), positive)
 
 
@@ -424,6 +435,12 @@ def f1__is_halved(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
 def f1__lacks_brackets(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
     """You divide by precision alone and then add recall. Check the brackets."""
     return _of_rates(lambda p, r: _share(2 * p * r, p) + r, y_true, y_pred, positive)
+
+
+def f1__clamps_denominator(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
+    """Your F1 is too low when precision and recall sum to less than 1, because you never divide
+    by less than 1. Only 0 needs a guard."""
+    return _of_rates(lambda p, r: 2 * p * r / max(p + r, 1), y_true, y_pred, positive)
 
 
 def f1__is_jaccard(y_true: Any, y_pred: Any, positive: Label = 1) -> float:
@@ -566,8 +583,8 @@ def macro_f1__divides_by_examples(y_true: Any, y_pred: Any) -> float:
 
 
 def macro_f1__truncates(y_true: Any, y_pred: Any) -> float:
-    """Vectors of different lengths get an answer instead of a ValueError. `zip` stops silently
-    at the shorter one."""
+    """Vectors of different lengths get an answer instead of a ValueError. Is there a check, and
+    does its error reach the caller? `zip` alone stops silently at the shorter one."""
     return right_macro_f1(*_zipped(y_true, y_pred))
 
 
@@ -600,6 +617,25 @@ def majority_baseline__tie_to_first_seen(y_train: Any, y_true: Any) -> float:
 def majority_baseline__tie_to_largest(y_train: Any, y_true: Any) -> float:
     """When labels tie for commonest, you guess the largest. Reread the handout's tie rule."""
     return _always(max((n, label) for label, n in Counter(y_train).items())[1], y_true)
+
+
+def majority_baseline__tie_as_text(y_train: Any, y_true: Any) -> float:
+    """A tie between integers can go to the larger, as it does when they are ordered as text or
+    taken in the order of a set."""
+    return _always(max(sorted(y_train, key=str), key=list(y_train).count), y_true)
+
+
+def majority_baseline__cuts_the_guess(y_train: Any, y_true: Any) -> float:
+    """Your guess is cut to the width of the labels in `y_true`. A NumPy string array has a fixed
+    width."""
+    guess = majority_baseline__returns_the_label(y_train, y_true)
+    return right_accuracy(y_true, np.full_like(np.array(y_true), guess))
+
+
+def majority_baseline__absent_guess_raises(y_train: Any, y_true: Any) -> float:
+    """You fail when the guess never occurs in `y_true`. Then it is simply never right."""
+    counts = dict(Counter(y_true))
+    return counts[majority_baseline__returns_the_label(y_train, y_true)] / len(y_true)
 
 
 def majority_baseline__guesses_rarest(y_train: Any, y_true: Any) -> float:

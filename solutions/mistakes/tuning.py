@@ -71,6 +71,17 @@ def parameter_grid__coerces_types(grid: Grid) -> Any:
     return [dict(zip(grid, values, strict=True)) for values in table.tolist()]
 
 
+def parameter_grid__coerces_each_list(grid: Grid) -> Any:
+    """Values of different types in one list turn into one type, as they do in a NumPy array.
+    Each should keep its own."""
+    return right_parameter_grid({name: np.array(grid[name]).tolist() for name in grid})
+
+
+def parameter_grid__returns_a_generator(grid: Grid) -> Any:
+    """You return a generator, which can be read only once. The handout asks for a list."""
+    return (settings for settings in right_parameter_grid(grid))
+
+
 def parameter_grid__empties_grid(grid: Grid) -> Any:
     """Your combinations are right, but you change the caller's dict or its lists as you go."""
     return right_parameter_grid({name: grid.pop(name) for name in list(grid)})

@@ -62,6 +62,22 @@ def preprocess__splits_punctuation_runs(text: str, stem: bool = True) -> list[st
     return _stemmed(re.findall(r"\w+|[^\w\s]", text.lower()), stem)
 
 
+def preprocess__casefolds(text: str, stem: bool = True) -> list[str]:
+    """You fold case, which also rewrites letters such as "ß". The handout asks for lower case."""
+    return right_preprocess(text.casefold(), stem)
+
+
+def preprocess__knows_only_ascii(text: str, stem: bool = True) -> list[str]:
+    """You split words at accented letters. The tokenizer that the handout names keeps them
+    whole."""
+    return _stemmed(re.findall(r"\w+|[^\w\s]+", text.lower(), re.ASCII), stem)
+
+
+def preprocess__stems_only_letters(text: str, stem: bool = True) -> list[str]:
+    """You leave tokens such as "1990s" unstemmed. Every token goes through the stemmer."""
+    return [_stemmed([t], stem and t.isalpha())[0] for t in right_preprocess(text, False)]
+
+
 def preprocess__drops_punctuation(text: str, stem: bool = True) -> list[str]:
     """Punctuation is missing from your tokens. Here it stays: "!" says something about
     sentiment too."""
@@ -219,6 +235,17 @@ def build_vocabulary__sorts_backwards(docs: Docs, min_df: int = 1) -> Vocabulary
     return _numbered(reversed(right_build_vocabulary(docs, min_df)))
 
 
+def build_vocabulary__sorts_without_case(docs: Docs, min_df: int = 1) -> Vocabulary:
+    """You sort the tokens without regard to case. Use their plain sorted order."""
+    return _numbered(sorted(right_build_vocabulary(docs, min_df), key=str.lower))
+
+
+def build_vocabulary__merges_equal_docs(docs: Docs, min_df: int = 1) -> Vocabulary:
+    """Two equal documents count as one towards `min_df`. It is repeats within a document that
+    do not count."""
+    return right_build_vocabulary([list(doc) for doc in set(map(tuple, docs))], min_df)
+
+
 def build_vocabulary__starts_at_one(docs: Docs, min_df: int = 1) -> Vocabulary:
     """Your numbers start at 1, but they will index columns, which start at 0."""
     return _numbered(right_build_vocabulary(docs, min_df), start=1)
@@ -280,6 +307,11 @@ def count_matrix__squares_counts(docs: Docs, vocabulary: Vocabulary, binary: boo
     """Your counts are squared, as happens when a token's full count is added at each of its
     occurrences."""
     return right_count_matrix(docs, vocabulary, binary).power(2)
+
+
+def count_matrix__overflows(docs: Docs, vocabulary: Vocabulary, binary: bool = False) -> Any:
+    """Your large counts wrap around. Check how much your matrix's dtype can hold."""
+    return right_count_matrix(docs, vocabulary, binary).astype(np.uint8)
 
 
 def count_matrix__is_dense(docs: Docs, vocabulary: Vocabulary, binary: bool = False) -> Any:
@@ -485,9 +517,13 @@ def inverse_document_frequency__wrong_axis(counts: Matrix) -> np.ndarray:
 
 
 def inverse_document_frequency__skips_unused(counts: Matrix) -> np.ndarray:
-    """Tokens that are in no document get no value, so yours no longer line up with the
-    columns."""
+    """Tokens that are in no document get no value, but every column needs one."""
     return right_idf(counts)[counts.sum(axis=0) > 0]
+
+
+def inverse_document_frequency__ends_early(counts: Matrix) -> np.ndarray:
+    """Your values stop at the last column that is used. Every column needs one."""
+    return right_idf(counts)[: counts.indices.max() + 1]
 
 
 def inverse_document_frequency__zero_for_unused(counts: Matrix) -> np.ndarray:
@@ -539,6 +575,11 @@ def tfidf__lacks_squares(counts: Matrix, idf: np.ndarray) -> Matrix:
     """You divide each row by the square root of its sum. Recall how a vector's length is
     found."""
     return _divide_rows(_weigh(counts, idf), np.sqrt(_weigh(counts, idf).sum(axis=1)))
+
+
+def tfidf__leaves_short_rows(counts: Matrix, idf: np.ndarray) -> Matrix:
+    """You leave a row that is shorter than 1 unscaled. Only a length of 0 needs a guard."""
+    return _divide_rows(_weigh(counts, idf), np.maximum(_lengths(_weigh(counts, idf)), 1))
 
 
 def tfidf__scales_before_weighing(counts: Matrix, idf: np.ndarray) -> Matrix:

@@ -2,12 +2,14 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from array import array
 from typing import Any
 
+Row = dict[int, float]
 
-def rows_of(matrix: Any) -> list[dict[int, float]]:
-    rows: list[dict[int, float]] = [{} for _ in range(matrix.shape[0])]
+
+def rows_of(matrix: Any) -> list[Row]:
+    rows: list[Row] = [{} for _ in range(matrix.shape[0])]
     cells = matrix.tocoo()
     for i, j, value in zip(
         cells.row.tolist(), cells.col.tolist(), cells.data.tolist(), strict=True
@@ -17,55 +19,48 @@ def rows_of(matrix: Any) -> list[dict[int, float]]:
     return rows
 
 
-class Index:
-    def __init__(self, train: Any, metric: str) -> None:
-        if metric not in ["cosine", "jaccard", "euclidean"]:
-            raise ValueError("bad metric")
-        self.metric = metric
-        self.squares = []
-        self.postings: dict[int, list[tuple[int, float]]] = {}
-        for i, row in enumerate(self.prepared(train)):
-            self.squares.append(sum(v * v for v in row.values()))
-            for j, value in row.items():
-                self.postings.setdefault(j, []).append((i, value))
-
-    def prepared(self, matrix: Any) -> Iterator[dict[int, float]]:
-        for row in rows_of(matrix):
-            if self.metric == "jaccard":
-                row = dict.fromkeys(row, 1)
-            elif self.metric == "cosine":
-                length = math.hypot(*row.values())
-                row = {j: value / length for j, value in row.items()}
-            yield row
-
-    def distances(self, query: dict[int, float]) -> list[float]:
-        left = [1.0 if self.metric == "cosine" else 0.0] * len(self.squares)
-        for j, weight in query.items():
-            for i, value in self.postings.get(j, []):
-                left[i] -= weight * value
-        if self.metric == "cosine":
-            return left
-        own = sum(v * v for v in query.values())
-        pairs = zip(self.squares, left, strict=True)
-        if self.metric == "jaccard":
-            return [1 + d / (own + s + d) if own + s else 0 for s, d in pairs]
-        return [math.sqrt(abs(own + s + 2 * d)) for s, d in pairs]
-
-    def nearest(self, queries: Any, k: int) -> list[Any]:
-        if k < 1 or k > len(self.squares):
-            raise ValueError("bad k")
-        all_distances, all_indices = [], []
-        for query in self.prepared(queries):
-            row = self.distances(query)
-            best = heapq.nsmallest(k, range(len(row)), key=row.__getitem__)
-            all_indices.append(best)
-            all_distances.append([row[i] for i in best])
-        return [all_distances, all_indices]
+def distance(metric: str, a: Row, b: Row) -> float:
+    if metric == "jaccard":
+        either = len(a.keys() | b.keys())
+        return 1 - len(a.keys() & b.keys()) / either if either else 0
+    if metric == "euclidean":
+        return math.sqrt(sum((a.get(j, 0) - b.get(j, 0)) ** 2 for j in a.keys() | b.keys()))
+    if metric != "cosine":
+        raise ValueError("bad metric")
+    if not a or not b:
+        return 1
+    dot = sum(value * b.get(j, 0) for j, value in a.items())
+    return 1 - dot / math.hypot(*a.values()) / math.hypot(*b.values())
 
 
 def pairwise_distances(queries: Any, train: Any, metric: str = "cosine") -> list[list[float]]:
-    index = Index(train, metric)
-    return [index.distances(query) for query in index.prepared(queries)]
+    rows = rows_of(train)
+    return [[distance(metric, query, row) for row in rows] for query in rows_of(queries)]
+
+
+class Index:
+    def __init__(self, train: Any, metric: str) -> None:
+        self.metric, self.matrix, self.rows = metric, train, rows_of(train)
+        self.lengths = array("d", [math.hypot(*row.values()) or 1 for row in self.rows])
+
+    def candidates(self, query: Any, k: int) -> Any:
+        """For cosine, one sparse product spares a loop over every row."""
+        if self.metric != "cosine":
+            return range(len(self.rows))
+        return (self.matrix @ query.toarray()[0] / self.lengths).argpartition(-k)[-k:].tolist()
+
+    def nearest(self, queries: Any, k: int) -> list[Any]:
+        if k < 1 or k > len(self.rows):
+            raise ValueError("bad k")
+        all_distances, all_indices = [], []
+        for n, query in enumerate(rows_of(queries)):
+            candidates = self.candidates(queries[n : n + 1], k)
+            best = heapq.nsmallest(
+                k, [(distance(self.metric, query, self.rows[i]), i) for i in candidates]
+            )
+            all_distances.append([d for d, _ in best])
+            all_indices.append([i for _, i in best])
+        return [all_distances, all_indices]
 
 
 def nearest_neighbors(queries: Any, train: Any, k: int, metric: str = "cosine") -> list[Any]:

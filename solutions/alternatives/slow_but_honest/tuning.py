@@ -5,7 +5,7 @@ from typing import Any
 
 from knn import majority_vote
 
-FINAL_SETTINGS = dict(stem=True, binary=True, tfidf=True, min_df=1, metric="cosine", k=25)  # noqa: C408
+FINAL_SETTINGS = dict(stem=False, binary=True, tfidf=True, min_df=5, metric="cosine", k=25)  # noqa: C408
 
 
 def parameter_grid(grid: Any) -> list[dict[str, Any]]:
