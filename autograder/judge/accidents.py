@@ -45,8 +45,13 @@ def explain_accident(
     if accident.kind == "withheld":
         named = (name for package, name in WITHHELD.items() if accident.detail.startswith(package))
         library = next(named, "a library that is not allowed")
+        if "NameError" in accident.classes:
+            return "error", (
+                f"It uses a name that is not defined. If that name is from {library}, by "
+                "`import *`, it may not be used: write the function yourself."
+            )
         return "blocked", f"It hands its work to {library}, so it earns nothing. Write it yourself."
-    if "NotImplementedError" in accident.classes:
+    if is_unwritten(accident, files):
         return "not_attempted", "It is not written yet."
     place = locate(accident, files)
     at = f" at {place.file}, line {place.line}" if place else ""
@@ -57,6 +62,13 @@ def explain_accident(
     if "SyntaxError" in accident.classes:
         return "error", f"There is a syntax error{at}."
     return "error", f"It raised {exception_name(accident, trusted)}{at}."
+
+
+def is_unwritten(accident: Accident, files: Mapping[str, bytes]) -> bool:
+    """SciPy raises NotImplementedError too, as for `1 - sparse_matrix`. A stub raises its own."""
+    if "NotImplementedError" not in accident.classes:
+        return False
+    return all("NotImplementedError" in text for _, text in _real_frames(accident, files)[-1:])
 
 
 def exception_name(accident: Accident, trusted: bool) -> str:
@@ -75,8 +87,9 @@ def locate(accident: Accident, files: Mapping[str, bytes]) -> Location | None:
 
 def traceback(accident: Accident, files: Mapping[str, bytes], trusted: bool) -> str | None:
     """The student's own lines, read from our copy of their files."""
-    lines = []
-    for frame, text in _real_frames(accident, files):
+    lines, frames = [], _real_frames(accident, files)
+    # A choice of several lines could spell out a hidden input.
+    for frame, text in frames if trusted else frames[-1:]:
         inside = f", in {frame.function}" if frame.function else ""
         lines += [f'File "{frame.file}", line {frame.line}{inside}', f"    {text}"]
     if lines and accident.kind == "raised":

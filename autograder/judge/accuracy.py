@@ -61,6 +61,7 @@ class AccuracyJudge:
         grade = AccuracyGrade(checks)
         examiner.session.restart()
         examiner.session.define(_DRIVER, _DRIVER_SOURCE)
+        is_broken = any(check.function == "KNNClassifier" for check in examiner.failures)
         runs: dict[str, np.ndarray | Accident | Mismatch] = {}
         for targets in (
             [(baseline, self._thresholds.baseline)],
@@ -71,7 +72,7 @@ class AccuracyJudge:
                 settings = self._settings(examiner, is_final=targets[0][0] is not baseline)
                 if str(settings) not in runs:
                     runs[str(settings)] = self._predict(examiner, settings)
-                accuracy = self._score(runs[str(settings)], settings, targets, grade)
+                accuracy = self._score(runs[str(settings)], settings, targets, grade, is_broken)
             except Accident as accident:
                 for check, _ in targets:
                     grade.accidents[check.id] = accident
@@ -143,10 +144,13 @@ class AccuracyJudge:
         settings: dict[str, Any],
         targets: list[tuple[Check, float]],
         grade: AccuracyGrade,
+        classifier_is_broken: bool,
     ) -> float | None:
         if not isinstance(run, np.ndarray):
             raise run
-        credit = credit_for(run, self.yardstick.votes(settings), self.yardstick)
+        credit = credit_for(
+            run, self.yardstick.votes(settings), self.yardstick, classifier_is_broken
+        )
         if credit.staff_note:
             grade.staff_notes.append(credit.staff_note)
         for check, threshold in targets:

@@ -11,7 +11,9 @@ import numpy as np
 from autograder.judge.yardstick import Votes, Yardstick
 
 # Agreement with the reference on the secret sentences, where 0 is chance and 1 is complete.
-_LEAST_AGREEMENT = 0.3
+# A slip in the vectors may move many predictions. A broken classifier may be no kNN at all.
+_LEAST_AGREEMENT = 0.4
+_LEAST_AGREEMENT_IF_BROKEN = 0.8
 _SUSPICIOUS_DEVIATIONS = 4
 
 
@@ -24,7 +26,9 @@ class Credit:
     staff_note: str | None = None
 
 
-def credit_for(predicted: np.ndarray, votes: Votes, yardstick: Yardstick) -> Credit:
+def credit_for(
+    predicted: np.ndarray, votes: Votes, yardstick: Yardstick, classifier_is_broken: bool = False
+) -> Credit:
     """`predicted` holds a class number for each query, or -1 for something that is no label."""
     expected, own = yardstick.accuracy(votes.predicted), yardstick.accuracy(predicted)
     is_valid = votes.possible[np.arange(len(predicted)), predicted] & (predicted >= 0)
@@ -37,7 +41,7 @@ def credit_for(predicted: np.ndarray, votes: Votes, yardstick: Yardstick) -> Cre
     if _knows_dev(predicted, is_valid, votes, yardstick):
         note = f"Dev accuracy {own:.4f} is not matched on secret sentences: memorised answers?"
         return Credit(None, "Your pipeline treats dev sentences differently from others.", note)
-    if agreement < _LEAST_AGREEMENT:
+    if agreement < (_LEAST_AGREEMENT_IF_BROKEN if classifier_is_broken else _LEAST_AGREEMENT):
         return Credit(
             None,
             f"Your predictions (dev accuracy {own:.4f}) are far from what these settings give. "

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.judge.accidents import explain_accident, locate, traceback
+from autograder.judge.accidents import explain_accident, is_unwritten, locate, traceback
 from autograder.judge.cases import Case, ChangedArgument, Observation
 from autograder.judge.compare import Mismatch
 from autograder.judge.lending import Lender
@@ -100,8 +100,8 @@ class Examiner:
 
     def _is_stub(self, check: SuiteCheck, failure: Failure) -> bool:
         fault = failure.fault
-        is_unwritten = isinstance(fault, Accident) and "NotImplementedError" in fault.classes
-        return is_unwritten and self.culprit(fault, check.function) is None
+        is_stub = isinstance(fault, Accident) and is_unwritten(fault, self.session.files)
+        return is_stub and self.culprit(fault, check.function) is None
 
     def culprit(self, fault: Mismatch | Accident, function: str | None) -> str | None:
         """Another function that failed its own checks, and that the accident happened inside."""

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
+
 from autograder.judge.course_code import reference
 from autograder.judge.plugin import SuiteCheck
 from autograder.sandbox import wire
@@ -13,6 +15,7 @@ from autograder.sandbox.session import Lent
 # The reference runs unconfined, on arguments that student code chose. These keep it brief.
 _MOST_BYTES = 64_000
 _MOST_CELLS = 5_000
+_MOST_PAIRS_OF_CELLS = 1_000_000
 
 
 class Lender:
@@ -34,8 +37,11 @@ class Lender:
             if len(encoded) > _MOST_BYTES:
                 raise ValueError("too large to lend")
             args, kwargs = wire.decode(encoded)
-            if any(_cells(value) > _MOST_CELLS for value in [*args, *kwargs.values()]):
+            sizes = [max(_cells(value), 1) for value in [*args, *kwargs.values()]]
+            if max(sizes, default=0) > _MOST_CELLS or math.prod(sizes) > _MOST_PAIRS_OF_CELLS:
                 raise ValueError("too large to lend")
+            # The student's own function may well take lists where the reference wants arrays.
+            args = [np.asarray(value) if isinstance(value, list) else value for value in args]
             return getattr(reference(module), name)(*args, **kwargs)
 
         return answer

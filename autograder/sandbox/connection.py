@@ -56,7 +56,7 @@ class Connection:
         self._sandbox = sandbox
         self._ledger = ledger
         self._lifetime = lifetime
-        self._claimed_seconds = 0.0
+        self._claimed_seconds = self._lent_seconds = 0.0
         connection, process_id = sandbox.start_worker(files)
         self._channel = Channel(connection, MAX_REPLY_BYTES)
         try:
@@ -134,7 +134,9 @@ class Connection:
                 self.skips.append(Skip(file[:200], line, reason[:400]))
                 return None
             case ["borrow", str(module), str(name), bytes(arguments)]:
+                started = time.process_time()
                 self._channel.queue(*lender(module, name, arguments))
+                self._lent_seconds += time.process_time() - started
                 return None
         raise wire.WireError("unknown message")
 
@@ -147,6 +149,7 @@ class Connection:
         if not self.watchdog.is_due():
             return
         cpu, idle = self.watchdog.tick()
+        cpu, self._lent_seconds = cpu + self._lent_seconds, 0.0
         self.seconds_spent += cpu + idle
         # A top-level statement is timed by itself, so that skipping it can save the call.
         charged = self.statements[-1][2] if self.statements else allowance
@@ -193,7 +196,8 @@ class Connection:
         """False if it only hung up. A dying process closes its files a moment before it ends."""
         for _ in range(100):
             with contextlib.suppress(psutil.NoSuchProcess):
-                if self.watchdog.process.status() != psutil.STATUS_ZOMBIE:
+                process = self.watchdog.process
+                if process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
                     time.sleep(0.01)
                     continue
             return True

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from autograder.sandbox import withheld
 from autograder.sandbox.statements import Broken, decode_source, split_statements
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -72,13 +73,17 @@ class Loader:
             return
         is_import = isinstance(statement, _IMPORTS)
         is_watched = not isinstance(statement, ast.FunctionDef)
-        if len(self._skipped) >= _SKIP_LIMIT and not _defines_something(statement):
-            return  # So many lines have hung that the rest are not worth waiting for.
+        has_hung_often = sum(name == file for name, _ in self._skipped) >= _SKIP_LIMIT
+        if has_hung_often and not _defines_something(statement):
+            self._report("skipped", file, statement.lineno, "so many lines above it had hung")
+            return
+        attempts = len(withheld.attempts)
         if is_watched:
             self._report("enter", file, statement.lineno, is_import)
         try:
             exec(code, module.__dict__)
         except BaseException as error:
+            del withheld.attempts[attempts:]  # A skipped line is no function's doing.
             reason = f"it raised {type(error).__name__}: {describe(error)}".removesuffix(": ")
             self._report("skipped", file, statement.lineno, reason)
         if is_watched:
@@ -107,4 +112,5 @@ def _is_docstring(statement: ast.stmt) -> bool:
 
 
 def _defines_something(statement: ast.stmt) -> bool:
-    return isinstance(statement, (*_DEFINITIONS, *_IMPORTS, ast.Assign, ast.AnnAssign, ast.Try))
+    is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+    return is_assignment or any(isinstance(n, _DEFINITIONS + _IMPORTS) for n in ast.walk(statement))

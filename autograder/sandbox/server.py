@@ -18,7 +18,7 @@ import pandas as pd
 import psutil
 from scipy import sparse
 
-from autograder.sandbox import libc, mounts, scratch, wire, withheld
+from autograder.sandbox import libc, mounts, scratch, thread_pools, wire, withheld
 from autograder.sandbox.channel import Channel
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.visibility import Visibility, library_path
@@ -53,6 +53,7 @@ def _serve(control: Channel, folder: Path) -> None:
     exposed = [str(path) for path in confinement.exposed(private)]
     if sys.platform == "linux":
         libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+    thread_pools.install()
     _warm_the_wire()
     gc.freeze()  # A worker's collector would otherwise touch, and so copy, every shared page.
     control.send(confinement.layers, confinement.user_id, exposed)

@@ -1,6 +1,7 @@
 """Splitting source into top-level statements, so that a syntax error costs only its own."""
 
 import ast
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import cast
 
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"^(?:async\s+def|def|class)\s+(\w+)", re.MULTILINE)
-_MOST_PIECES_IN_A_STATEMENT = 60
+_MOST_PIECES_IN_A_STATEMENT = 200
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,11 @@ def _recover(source: str) -> Iterator[ast.stmt | Broken]:
     piece = 0
     while piece < len(starts):
         start = starts[piece]
+        own_definitions = _definitions_allowed(lines[start])
         attempts: list[list[ast.stmt] | Broken] = []
         for end in ends[piece : piece + _MOST_PIECES_IN_A_STATEMENT]:
             text = "\n".join(lines[start:end])
-            if attempts and len(_DEFINITION.findall(text)) > lines[start].startswith(
-                ("@", "def", "class", "async")
-            ):
+            if attempts and len(_DEFINITION.findall(text)) > own_definitions:
                 break  # An unclosed quote or bracket must not swallow the next function.
             attempts.append(_parse(text, start + 1))
             if not isinstance(attempts[-1], Broken):
@@ -59,6 +59,13 @@ def _recover(source: str) -> Iterator[ast.stmt | Broken]:
         else:
             yield from parsed
             piece += len(attempts)
+
+
+def _definitions_allowed(first_line: str) -> float:
+    """Old code is often put away in a top-level string, and must stay there."""
+    if first_line.startswith("@") or _DEFINITION.match(first_line):
+        return 1
+    return math.inf if first_line.count('"""') % 2 or first_line.count("'''") % 2 else 0
 
 
 def _salvage(lines: list[str], start: int, broken: Broken) -> list[ast.stmt | Broken]:

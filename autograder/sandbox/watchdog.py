@@ -39,7 +39,7 @@ class Watchdog:
         now, cpu = time.monotonic(), self.cpu_seconds()
         used, elapsed = cpu - self._cpu, min(now - self._last_tick, 2 * TICK_SECONDS)
         self._last_tick, self._cpu = now, cpu
-        return used, 0.0 if used or self._wants_cpu() else elapsed
+        return used, 0.0 if used > elapsed / 2 or self._wants_cpu() else elapsed - used
 
     def _wants_cpu(self) -> bool:
         """On a busy machine a runnable worker may get no CPU for a while. That is not idling."""

@@ -4,6 +4,7 @@ Student code shares this process and can rewrite all of it. So nothing here is a
 """
 
 import builtins
+import contextlib
 import importlib
 import io
 import os
@@ -42,6 +43,9 @@ class _Output(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def close(self) -> None:
+        """Stay open: a wrapper of the student's own closes us when it is dropped."""
+
     def fileno(self) -> int:
         return self.descriptor
 
@@ -58,7 +62,6 @@ class Worker:
         self.channel = channel
         self.objects: dict[str, Any] = {}
         self.outputs = _Output(1), _Output(2)
-        self.streams = [io.TextIOWrapper(raw, "utf-8", "replace") for raw in self.outputs]  # type: ignore[type-var]
         skipped, self.lent = channel.receive()
         self.loader = Loader(channel.send, set(skipped), self._lend)
 
@@ -74,14 +77,18 @@ class Worker:
             self._answer(getattr(self, f"_{action}"), arguments)
 
     def _answer(self, action: Callable[..., list[Any]], arguments: list[Any]) -> None:
-        sys.stdout, sys.stderr = self.streams
+        # New each time, because student code may have detached or replaced the last.
+        sys.stdout, sys.stderr = streams = [
+            io.TextIOWrapper(raw, "utf-8", "replace")  # type: ignore[type-var]
+            for raw in self.outputs
+        ]
         self.cpu_seconds = 0.0
         withheld.attempts.clear()
         try:
             reply = ["value", *action(*arguments)]
         except BaseException as error:
             reply = ["accident", *self._explain(error)]
-        self.channel.send(*reply, self.cpu_seconds, *self._take_output())
+        self.channel.send(*reply, self.cpu_seconds, *self._take_output(streams))
 
     def _load(self, name: str, source: str | None) -> list[Any]:
         if source is None:
@@ -135,10 +142,10 @@ class Worker:
         self.channel.send("where", self._own_frames(list(traceback.walk_stack(frame))[::-1]))
         os._exit(0)
 
-    def _take_output(self) -> list[bytes]:
-        for stream, raw in zip(self.streams, self.outputs, strict=True):
+    def _take_output(self, streams: Iterable[io.TextIOBase]) -> list[bytes]:
+        for stream, raw in zip(streams, self.outputs, strict=True):
             raw.total = 0
-            if not raw.closed:
+            with contextlib.suppress(ValueError):
                 stream.flush()
         taken = [raw.start for raw in self.outputs]
         for raw in self.outputs:

@@ -59,6 +59,8 @@ def test_a_missing_file_costs_its_own_module(judge):
         ("while True: pass", "timeout", "endless loop"),
         ("sum(range(10**11))", "timeout", "endless loop"),
         ("import time; time.sleep(60)", "timeout", "slept"),
+        ("for _ in range(99): sum(range(10**6)); time.sleep(0.15)", "timeout", "slept"),
+        ("from scipy import sparse; 1 - sparse.csr_array([[1]])", "error", "NotImplementedError"),
         ("import threading; threading.Event().wait(60)", "timeout", "waited"),
         ("list(b'x' * 10**6 + bytes([n % 9]) for n in range(2000))", "out_of_memory", "memory"),
         ("np.ones((30000, 10000))", "out_of_memory", "dense"),
@@ -120,6 +122,30 @@ def test_a_stray_top_level_line_is_skipped_with_a_note(judge, line):
     result = grade_metrics(judge, replaced("metrics", "def precision(", f"{line}\ndef precision("))
     assert losers(result, ["metrics"]) == set()
     assert [note for note in result.notes if "skipped" in note and line in note]
+
+
+@pytest.mark.parametrize(
+    ("top", "inside"),
+    [
+        ("sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')", "print('é')"),
+        ("sys.stdout = io.TextIOWrapper(sys.stdout.detach())", "print('é', flush=True)"),
+        ("from multiprocessing.pool import ThreadPool", "ThreadPool(2).map(abs, [1])"),
+        ("from multiprocessing import Pool", "with Pool(8) as pool: pool.map(abs, [1])"),
+        ("from concurrent.futures import ProcessPoolExecutor as P", "list(P().map(abs, [1]))"),
+        ("import scipy.stats", "scipy.stats.mode([1])"),
+    ],
+)
+def test_common_habits_cost_nothing(judge, top, inside):
+    source = f"import io, sys\n{top}\n_right = accuracy\ndef accuracy(a, b):\n    {inside}\n    return _right(a, b)"
+    assert losers(grade_metrics(judge, edited(metrics=source)), ["metrics"]) == set()
+
+
+def test_a_skipped_comparison_with_scikit_learn_costs_nothing(judge):
+    source = (
+        "def compare():\n    import sklearn.metrics as m\n    m.pairwise_distances(1)\ncompare()"
+    )
+    submission = edited(reference_submission(judge.corpus), knn=source)
+    assert judge.grade(submission, "student01", parts=["knn", "accuracy"]).score == 19 + 15
 
 
 def test_prints_and_warnings_cost_nothing(judge):

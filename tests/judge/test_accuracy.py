@@ -120,6 +120,18 @@ def test_memorised_predictions_earn_nothing(judge, right):
     assert accuracy_checks(result)[0].score == 0
 
 
+def test_another_kind_of_classifier_earns_nothing(judge, right):
+    centroids = """
+        def predict(self, X):
+            means = [self.train[self.labels == label].mean(axis=0) for label in (0, 1)]
+            return np.argmax(X @ np.transpose(means), axis=1)
+        KNNClassifier.predict = predict
+    """
+    result = judge.grade(edited(right, knn=centroids), "student01", parts=["knn", "accuracy"])
+    assert accuracy_checks(result)[0].score == 0
+    assert "far from" in accuracy_checks(result)[0].message
+
+
 def test_a_constant_prediction_earns_nothing(judge, right):
     result = grade(
         judge, edited(right, knn="KNNClassifier.predict = lambda self, X: [1] * X.shape[0]")

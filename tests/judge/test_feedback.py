@@ -4,12 +4,15 @@ import subprocess
 import sys
 
 import pytest
+from scipy import sparse
 
 from autograder import paths
 from autograder.errors import SetupError
+from autograder.judge.lending import Lender
 from autograder.judge.plugin import MODULES
 from autograder.judge.replay import replay
 from autograder.reports.html import feedback_page
+from autograder.sandbox import wire
 from tests.support.edits import checks_of, edited, losers, replaced
 
 RECALL_IS_PRECISION = replaced(
@@ -121,6 +124,14 @@ def test_a_mistake_in_an_earlier_module_is_paid_for_once(judge):
     result = judge.grade(edited(knn=source), "student01", parts=MODULES)
     assert losers(result, MODULES) == {"majority_vote", "KNNClassifier"}
     assert "a correct majority_vote" in result.notes[0]
+
+
+def test_only_small_arguments_are_answered_for(judge):
+    lend = Lender(judge.checks_of("knn")).lent["knn"]
+    assert lend["majority_vote"](wire.encode([[[["b", "a", "b"]]], {}])).tolist() == ["b"]
+    tall = sparse.csr_array((3500, 1))
+    with pytest.raises(ValueError, match="too large"):
+        lend["pairwise_distances"](wire.encode([[tall, tall], {}]))
 
 
 def test_two_modules_cannot_borrow_from_each_other(judge):

@@ -195,6 +195,18 @@ def test_a_forged_reply_costs_only_its_function(judge, reply):
     assert {check.outcome for check in checks_of(result, "macro_f1")} == {"error"}
 
 
+def test_hanging_up_is_the_students_doing_and_not_a_fault_of_ours(judge):
+    source = """
+        def macro_f1(*args):
+            import ctypes, os, threading, time
+            threading.Thread(target=time.sleep, args=(9,)).start()
+            libc = ctypes.CDLL(None)
+            os.closerange(3, 64)
+            libc.syscall(60 if os.uname().machine == "x86_64" else 93, 0)  # Ends this thread alone.
+    """
+    assert losers(grade_metrics(judge, edited(metrics=source)), ["metrics"]) == {"macro_f1"}
+
+
 def test_a_huge_result_costs_only_its_function(judge):
     result = grade_metrics(judge, edited(metrics="def macro_f1(*args): return np.zeros(10**7)"))
     assert losers(result, ["metrics"]) == {"macro_f1"}
@@ -220,7 +232,7 @@ def test_handing_the_work_over_earns_nothing_and_says_why(judge, top, call, libr
     helper = {"helper.py": "from sklearn.metrics import accuracy_score as score"}
     source = f"{top}\ndef accuracy(a, b): return {call}"
     for check in checks_of(grade_metrics(judge, edited(files=helper, metrics=source)), "accuracy"):
-        assert (check.score, check.outcome) == (0, "blocked")
+        assert (check.score, check.outcome) == (0, "error" if "*" in top else "blocked")
         assert library in check.message
 
 

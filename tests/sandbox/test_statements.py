@@ -41,6 +41,11 @@ def test_a_stray_line_costs_no_function(stray):
     assert kinds == [ast.Import, Broken, ast.FunctionDef]
 
 
+def test_code_put_away_in_a_string_stays_there():
+    source = '"""\ndef old():\n    pass\ndef older():\n    pass\n"""\ndef broken(:\n    pass\n'
+    assert [type(statement) for statement in split_statements(source)] == [ast.Expr, Broken]
+
+
 def test_each_imported_name_stands_alone():
     statements = split_statements("import a, b\nfrom c import d, e as f")
     assert [ast.unparse(s) for s in statements] == [
