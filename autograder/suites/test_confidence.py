@@ -44,7 +44,7 @@ def test_confidence_is_the_winning_share(confidence, draw):
         votes = draw.neighbor_labels(classes, draw.size(2, 14), k)
         shares = confidence.vote_shares(votes, classes).expected
         assert confidence.prediction_confidence(shares).matches_reference()
-    assert confidence.prediction_confidence(np.array([[0.4, 0.25, 0.35]])) == [0.4]
+    assert confidence.prediction_confidence(np.array([[0.4, 0.25, 0.35]])).matches_reference()
 
 
 @points(2, "reliability_table", rule="C3")
