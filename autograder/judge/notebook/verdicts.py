@@ -32,6 +32,12 @@ def not_written() -> Verdict:
 def on_visible(case: Case, answer: Reply | Accident, program: Program, module: str) -> Verdict:
     if isinstance(answer, Accident):
         outcome, message = explain_accident(answer, {}, trusted=True)
+        if (
+            outcome == "not_attempted"
+            and answer.kind == "raised"
+            and "NotImplementedError" not in program.source
+        ):
+            outcome, message = "error", "A library raised NotImplementedError."
         if outcome == "not_attempted":
             return {"outcome": outcome, "message": message}
         is_unknown_name = "NameError" in answer.classes
