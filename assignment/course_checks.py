@@ -45,6 +45,8 @@ def difference(value: Any, expected: Any) -> str | None:
     if isinstance(expected, pd.DataFrame):
         if not isinstance(value, pd.DataFrame):
             return f"{_kind(value)} instead of a DataFrame"
+        if len(value) != len(expected):
+            return f"{_counted(len(value), 'row')} instead of {len(expected)}"
         return _named_difference(value, expected, "column")
     if isinstance(expected, Mapping):
         if not isinstance(value, Mapping | pd.Series):
@@ -54,7 +56,7 @@ def difference(value: Any, expected: Any) -> str | None:
         if not isinstance(value, SEQUENCES) or getattr(value, "ndim", 1) == 0:
             return f"{_kind(value)} instead of a list or an array"
         if len(value) != len(expected):
-            return f"{len(value)} values instead of {len(expected)}"
+            return f"{_counted(len(value), 'value')} instead of {len(expected)}"
         return next(filter(None, map(difference, _plain(value), _plain(expected))), None)
     if not isinstance(value, Real | str | np.bool_):
         return f"{_kind(value)} instead of {expected!r}"
@@ -84,6 +86,10 @@ def _has_changed(after: Any, before: Any) -> bool:
 
 def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.generic | np.ndarray | pd.Series) else value
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _kind(value: Any) -> str:

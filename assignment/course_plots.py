@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -9,13 +10,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 from sklearn.neighbors import KNeighborsClassifier
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLORS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"]
-LIGHT_COLORS = plt.colormaps["Set3"].colors  # type: ignore[attr-defined]
+LIGHT_COLORS = [*plt.colormaps["Set3"](range(12)), *plt.colormaps["tab20"](range(1, 20, 2))]
+# Light enough for black text on every shade.
+LIGHT_BLUES = ListedColormap(plt.colormaps["Blues"](np.linspace(0, 0.6, 256)))
 
 # A review may hold dollar signs, which Matplotlib would read as mathematics.
 plt.rcParams["text.parse_math"] = False
@@ -25,8 +29,10 @@ def corpus_overview(train: pd.DataFrame, dev: pd.DataFrame) -> None:
     parts = {"train": train, "dev": dev}
     left, right = _panels(2, width=10)
     shares = {name: part["label"].value_counts(normalize=True) for name, part in parts.items()}
-    pd.DataFrame(shares).sort_index().plot.bar(ax=left, color=COLORS[:2], rot=0, legend=False)
+    pd.DataFrame(shares).sort_index().plot.bar(ax=left, color=COLORS[:2], rot=0)
     left.set(title="Labels", xlabel="label", ylabel="share of rows")
+    left.set_ylim(top=1.2 * left.get_ylim()[1])
+    left.legend(ncols=2, loc="upper center")
     longest = max(train["words"].max(), dev["words"].max())
     step = 1 + longest // 30
     edges = np.arange(0, longest + step + 1, step)
@@ -49,7 +55,7 @@ def decision_regions(points: np.ndarray, labels: np.ndarray, ks: Sequence[int]) 
         for label, marker in enumerate("os^"):
             own = points[labels == label]
             style = {"color": COLORS[label], "marker": marker, "edgecolor": "white", "lw": 0.5}
-            axes.scatter(*own.T, label=f"{len(own)} points", **style)
+            axes.scatter(*own.T, label=f"class {label} ({len(own)} points)", **style)
         axes.set(title=f"k = {k}", xticks=[], yticks=[])
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     plt.show()
@@ -88,11 +94,17 @@ def compare_scores(scores: pd.DataFrame, title: str) -> None:
 
 
 def neighbors(
-    query: str, rows: pd.DataFrame, shared: Sequence[Mapping[str, float]], setting: str
+    query: str,
+    query_tokens: Sequence[str],
+    rows: pd.DataFrame,
+    shared: Sequence[Mapping[str, float]],
+    setting: str,
+    true_label: int | str | None = None,
 ) -> None:
     """One bar for each of the neighbouring `rows`, split into its `shared` words' parts."""
     [axes] = _panels(1, width=11, height=1.3 + 0.55 * len(rows))
-    tokens = list(dict.fromkeys(token for parts in shared for token in parts))
+    # Colours follow the query, so that a word keeps its colour when the neighbours change.
+    tokens = list(dict.fromkeys(chain(query_tokens, *shared)))
     widest = max(0.01, *(sum(parts.values()) for parts in shared))
     for place, parts in enumerate(shared):
         total = 0.0
@@ -105,14 +117,16 @@ def neighbors(
             total += part
         axes.text(total, place, f" {total:.2f}" if parts else " no shared word", va="center")
     names = [
-        f"{textwrap.fill(sentence, 48, max_lines=2, placeholder=' ...')}  [{label}]"
+        f"{textwrap.fill(sentence, 48, max_lines=2, placeholder=' ...')}  (label {label})"
         for sentence, label in zip(rows["sentence"], rows["label"], strict=True)
     ]
     axes.set_yticks(range(len(rows)), labels=names)
     axes.set(xlim=(0, 1.1 * widest), ylim=(len(rows) - 0.5, -0.5), xlabel="cosine similarity")
     votes = rows["label"].value_counts().sort_index()
-    tally = ", ".join(f"{count} for [{label}]" for label, count in votes.items())
-    verdict = f"{setting}.  Votes: {tally}.  Predicted: [{votes.idxmax()}]"
+    tally = ", ".join(f"{count} for label {label}" for label, count in votes.items())
+    verdict = f"{setting}.  Votes: {tally}.  Predicted: label {votes.idxmax()}."
+    if true_label is not None:
+        verdict += f"  Truth: label {true_label}."
     axes.figure.suptitle(f"{textwrap.fill(query, 110, max_lines=3)}\n{verdict}")
     plt.show()
 
@@ -123,15 +137,17 @@ def confidence(table: pd.DataFrame, error: float, trade: Mapping[float, Sequence
     lowest = min(table["confidence"].min(), table["accuracy"].min()) - 0.03
     left.plot([lowest, 1], [lowest, 1], "--", color="gray", label="perfectly calibrated")
     sizes = 15 + 300 * table["count"] / table["count"].max()
-    left.scatter(table["confidence"], table["accuracy"], sizes, COLORS[0], label="area: how many")
+    meaning = "a larger dot holds more sentences"
+    left.scatter(table["confidence"], table["accuracy"], sizes, COLORS[0], label=meaning)
     left.set(title=f"Calibration error {error:.3f}", xlabel="confidence", ylabel="accuracy")
     left.legend(markerscale=0.5)
     right.plot(*zip(*trade.values(), strict=True), "o-", color=COLORS[1])
+    slanted = {"textcoords": "offset points", "rotation": 60, "fontsize": 9}
     for threshold, point in trade.items():
-        right.annotate(f"≥ {threshold:.2f}", tuple(point), (3, 5), textcoords="offset points")
+        right.annotate(f"≥ {threshold:.2f}", tuple(point), (0, 5), **slanted)
     right.set(title="Answering only when sure enough", ylabel="accuracy of the answers")
     right.set(xlabel="coverage: sentences answered", xlim=(0, 1.15))
-    right.margins(y=0.1)
+    right.margins(y=0.2)
     right.xaxis.set_major_formatter(PercentFormatter(1))
     right.set_xticks(np.linspace(0, 1, 6))
     plt.show()
@@ -145,7 +161,10 @@ def heat_map(trials: pd.DataFrame) -> None:
     table = trials.assign(row=names).pivot_table("dev_accuracy", "row", "k")
     [axes] = _panels(1, width=9, height=1.2 + 0.4 * len(table))
     _shaded_table(axes, table, ".3f", low=table.min(axis=None))
-    axes.set(title="Dev accuracy", xlabel="k")
+    for row, column in np.argwhere(table.to_numpy() == table.max(axis=None)):
+        corner = (column - 0.5, row - 0.5)
+        axes.add_patch(Rectangle(corner, 1, 1, fill=False, color=COLORS[5], lw=3, clip_on=False))
+    axes.set(title="Dev accuracy, with the best outlined", xlabel="k")
     plt.show()
 
 
@@ -155,9 +174,8 @@ def _panels(count: int, width: float, height: float = 3.6) -> list[Any]:
 
 
 def _shaded_table(axes: Axes, table: pd.DataFrame, style: str, low: float) -> None:
-    axes.imshow(table, cmap="Blues", vmin=low, aspect="auto")
+    axes.imshow(table, cmap=LIGHT_BLUES, vmin=low, aspect="auto")
     axes.set_xticks(range(table.shape[1]), labels=table.columns)
     axes.set_yticks(range(table.shape[0]), labels=table.index)
     for (row, column), value in np.ndenumerate(table):
-        color = "white" if value > low + 0.6 * (table.max(axis=None) - low) else "black"
-        axes.text(column, row, format(value, style), ha="center", va="center", color=color)
+        axes.text(column, row, format(value, style), ha="center", va="center", color="black")

@@ -36,7 +36,7 @@ def start() -> None:
     shell.set_custom_exc((NotImplementedError, NameError), _explain_unfinished_work)
     # Otherwise scikit-learn's search takes a gigabyte, more than many JupyterHubs allow.
     sklearn.set_config(working_memory=32)
-    pd.set_option("display.max_colwidth", 120)
+    pd.set_option("display.max_colwidth", None)
 
 
 def _explain_unfinished_work(

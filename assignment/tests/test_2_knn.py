@@ -23,7 +23,12 @@ def test_cosine_is_the_default_and_ignores_length(dtype):
 @pytest.mark.parametrize("dtype", [int, float])
 def test_jaccard_asks_only_whether_a_word_is_there(dtype):
     queries, train = csr_array(QUERIES, dtype=dtype), csr_array(TRAIN, dtype=dtype)
-    knn.pairwise_distances(queries, train, "jaccard").gives([[0.0, 2 / 3, 1.0], [1.0, 1.0, 0.0]])
+    call = knn.pairwise_distances(queries, train, "jaccard")
+    hint = (
+        "If you count with `A > 0`: it is boolean, and so is `@` of two boolean matrices, which\n"
+        "therefore never counts past 1. Convert them with `.astype(int)` first."
+    )
+    call.gives([[0.0, 2 / 3, 1.0], [1.0, 1.0, 0.0]], hint)
 
 
 @checks("pairwise_distances", "K3")

@@ -18,6 +18,7 @@ def pairwise_distances(
       "cosine"     1 minus the cosine similarity, and 1 where either row is empty
       "jaccard"    1 minus (words in both) / (words in either), and 0 for two empty rows
       "euclidean"  the straight-line distance
+    See "Formulas" and "Working with sparse matrices" in README.md.
 
     >>> train = sparse.csr_array([[2, 0], [0, 5], [0, 0]])
     >>> pairwise_distances(sparse.csr_array([[3, 4]]), train).round(3).tolist()
@@ -76,7 +77,8 @@ def term_contributions(
     """Each shared token's part of the cosine similarity, so that the values sum to it.
 
     `query` and `neighbor` have shape (1, vocabulary) and need not have unit length. Only tokens
-    that are in both appear, so rows that share nothing give an empty dict.
+    that are in both appear, so rows that share nothing give an empty dict. "Formulas" in README.md
+    says what a part is.
 
     >>> query, neighbor = sparse.csr_array([[3, 4]]), sparse.csr_array([[0, 2]])
     >>> term_contributions(query, neighbor, {"dull": 0, "plot": 1})

@@ -14,6 +14,9 @@ def confusion_counts(
 ) -> tuple[int, int, int, int]:
     """Count the four outcomes, as `(tp, fp, fn, tn)`. Every label but `positive` is negative.
 
+    They are the true positives, false positives, false negatives and true negatives: see
+    "Formulas" in README.md.
+
     >>> confusion_counts([1, 1, 1, 0], [1, 0, 0, 0])
     (1, 0, 2, 1)
     """

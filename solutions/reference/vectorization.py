@@ -22,6 +22,9 @@ def preprocess(text: str, stem: bool = True) -> list[str]:
     Lower-case it, split it with `wordpunct_tokenize`, and then, if `stem`, pass each token
     through the default `PorterStemmer`. Punctuation stays. An empty text has no tokens.
 
+    Stemming is slow and words repeat, so remember each word's stem between calls: put
+    `@functools.cache` on a helper that stems one word, or keep a dict outside this function.
+
     >>> preprocess("Loved the acting!")
     ['love', 'the', 'act', '!']
     """

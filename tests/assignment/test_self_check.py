@@ -194,6 +194,21 @@ def test_each_cause_is_named(accidents, cause):
     assert cause in accidents[0].stdout
 
 
+def test_several_failures_say_where_to_start(accidents):
+    run, summary = accidents
+    assert "Mend build_vocabulary first" in run.stdout
+    assert "Mend build_vocabulary first" in summary
+
+
+def test_a_boolean_product_in_jaccard_gets_a_hint(tmp_path, solved):
+    uncounted = solved["knn.py"].replace(b"!= 0).astype(float)", b"!= 0)")
+    folder = write_files(tmp_path, solved | {"knn.py": uncounted})
+    run = python_in(folder, "-m", "pytest", "-k", "jaccard")
+    assert statuses(run.stdout) == {"pairwise_distances": "failing"}
+    assert "`.astype(int)`" in run.stdout
+    assert "Mend " not in run.stdout
+
+
 def test_the_job_summary_shows_progress_and_a_students_text_stays_text(accidents):
     page = MarkdownIt("commonmark").enable("table").render(accidents[1])
     assert "<td><code>preprocess</code></td>\n<td>done</td>" in page

@@ -82,9 +82,9 @@ class Call:
             fail(f"{self._accident()}{self._reminder}")
         return self._run.value
 
-    def gives(self, expected: Any) -> None:
+    def gives(self, expected: Any, hint: str = "") -> None:
         if problem := difference(self.value, expected):
-            self.is_wrong(f"expected {as_python(expected)}\n{problem}")
+            self.is_wrong(f"expected {as_python(expected)}\n{problem}\n{hint}".rstrip())
 
     def gives_one_of(self, answers: Iterable[Any], described: str) -> None:
         if all(difference(self.value, answer) for answer in answers):

@@ -97,10 +97,18 @@ class Progress:
             previous = tally.part
         for note in loader.notes:
             terminalreporter.line(f"Note: {note}", yellow=True)
+        if advice := self._where_to_start():
+            terminalreporter.line(f"\n{advice}")
         terminalreporter.line(f"\n{self._totals()}", bold=True)
         if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
             with Path(summary).open("a", encoding="utf-8", errors="replace") as file:
                 file.write(self._markdown())
+
+    def _where_to_start(self) -> str:
+        failing = [name for name, tally in self.tallies.items() if tally.status == FAILING]
+        if len(failing) < 2:
+            return ""
+        return f"Mend {failing[0]} first: later functions may fail only because they call it."
 
     def _totals(self) -> str:
         counts = Counter(tally.status for tally in self.tallies.values())
@@ -116,6 +124,8 @@ class Progress:
             f"## {self._totals()}",
             f"| Part | Exercise | Status | Detail |\n|---|---|---|---|\n{rows}",
         ]
+        if advice := self._where_to_start():
+            sections.append(advice)
         details = {f"`{name}`": tally.first_failure for name, tally in self.tallies.items()}
         details["Skipped lines"] = "\n".join(loader.notes)
         for title, text in details.items():
