@@ -7,7 +7,8 @@ CORPUS := $(or $(DATA),data/practice)
 
 .venv/installed: pyproject.toml requirements/dev.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements/dev.txt
+	$(BIN)/pip install --quiet --no-compile --no-deps --requirement requirements/dev.txt
+	-$(BIN)/python -m compileall -qq -j0 -x '/tests/' .venv/lib # On every core, which pip cannot do.
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
@@ -31,7 +32,8 @@ mutants: .venv/installed
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy autograder
+	$(BIN)/mypy autograder benchmarks
+	MYPYPATH=assignment $(BIN)/mypy assignment/course_*.py assignment/submit.py
 	MYPYPATH=solutions/reference $(BIN)/mypy solutions/reference solutions/mistakes
 	for style in solutions/alternatives/*/; do MYPYPATH=$$style $(BIN)/mypy $$style || exit 1; done
 	$(BIN)/lint-imports

@@ -1,6 +1,6 @@
 """A generated class from Canvas's zip to a filled gradebook, killed once on the way.
 
-python benchmarks/whole_class.py --data DIR --students 200 --out out/whole-class
+python -m benchmarks.whole_class --data DIR --students 200 --out out/whole-class
 """
 
 import argparse

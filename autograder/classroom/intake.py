@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
+from autograder.classroom.archives import ARCHIVE_SUFFIX
 from autograder.classroom.candidates import choose_files, is_untouched, plain_name, refuse_ambiguity
 from autograder.classroom.companions import Companions
 from autograder.classroom.listing import EXPECTED_FILES, Entry, Listing
@@ -83,8 +84,10 @@ def _nothing_found(listing: Listing) -> str:
 
 def _choice_notes(chosen: Mapping[str, Entry]) -> Iterator[str]:
     folders = {entry.path.parent for entry in chosen.values()}
-    if len(folders) == 1 and folders != {PurePosixPath()}:
-        yield f"The files were found in {next(iter(folders))}."
+    first = min(folders)
+    is_top = not first.parts or (len(first.parts) == 1 and ARCHIVE_SUFFIX.search(first.name))
+    if len(folders) == 1 and not is_top:
+        yield f"The files were found in {first}."
     for name, entry in chosen.items():
         if entry.path.name != name or (len(folders) > 1 and str(entry.path) != name):
             yield f"{entry.path} was graded as {name}."
