@@ -17,7 +17,7 @@ from autograder.judge.compare import is_same
 from autograder.sandbox.messages import Accident, Reply
 
 # Before a kind of argument is blamed, this share of the calls that have one must fail.
-_LEAST_SHARE = 0.6
+_LEAST_SHARE = 0.8
 _LEAST_FAILURES = 3
 
 
@@ -50,7 +50,8 @@ def _share_failing(test: Callable[[Any], bool], wrong: Mapping[Case, Observation
 
 
 def _arguments(case: Case) -> Iterator[Any]:
-    for step in case.steps:
+    """A constructor's settings vary together, so none of them can be blamed alone."""
+    for step in (step for step in case.steps if not step.keep):
         yield from (*(step.args or ()), *step.kwargs.values())
 
 
