@@ -1,12 +1,12 @@
 """Canvas, Moodle, Blackboard and Brightspace: downloads whose names say who sent each file."""
 
-import os.path
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 
 from autograder.classroom.records import Platform, Student
 from autograder.classroom.uploads import MB, File, Folder, Node, Upload, UploadProblem, folder_of
@@ -111,7 +111,8 @@ def _brightspace(by_student: dict[str, list[_Piece]]) -> list[Upload]:
 
 def _blackboard(by_student: dict[str, list[_Piece]]) -> list[Upload]:
     # Both the assignment's title and a username may hold underscores.
-    title = os.path.commonprefix(list(by_student)).rpartition("_")[0]  # noqa: RUF071
+    words = zip(*(prefix.split("_")[:-1] for prefix in by_student), strict=False)
+    title = "_".join(same[0] for same in takewhile(lambda column: len(set(column)) == 1, words))
     uploads = []
     for prefix, pieces in by_student.items():
         latest, time, folder = _attempts(pieces, lambda text: _time(text, "%Y-%m-%d-%H-%M-%S"))

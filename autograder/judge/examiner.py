@@ -49,6 +49,21 @@ class Examiner:
             self.failures |= {c: Failure(Case(()), missing, missing) for c in checks}
             message = f"{file} is missing from your submission."
             return [check.blank.model_copy(update={"message": message}) for check in checks]
+        if not self._passes_in_the_same_worker(checks):
+            self.failures |= self._failures_in_a_new_worker(checks)
+        return [self._verdict(check) for check in checks]
+
+    def _passes_in_the_same_worker(self, checks: Sequence[SuiteCheck]) -> bool:
+        """Saves a fork while all goes well. No point is lost, or note missed, by this trial."""
+        session, patience = self.session, self._patience
+        if self.failures or not session.has_worker:
+            return False
+        passes = not any(map(self._first_failure, checks))
+        self._patience = patience
+        self._spent.clear()
+        return passes and not session.has_unreported_skips
+
+    def _failures_in_a_new_worker(self, checks: Sequence[SuiteCheck]) -> dict[SuiteCheck, Failure]:
         self.session.restart()
         failures = self.run(checks)
         lender = Lender(self.failures)
@@ -60,8 +75,7 @@ class Examiner:
             if lender.borrowed:
                 failures = {c: f for c, f in failures.items() if c not in retried} | again
                 self.excused += lender.borrowed if len(again) < len(retried) else []
-        self.failures |= failures
-        return [self._verdict(check) for check in checks]
+        return failures
 
     def run(self, checks: Sequence[SuiteCheck]) -> dict[SuiteCheck, Failure]:
         failures: dict[SuiteCheck, Failure] = {}

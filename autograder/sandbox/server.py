@@ -25,6 +25,7 @@ from autograder.sandbox.visibility import Visibility, library_path
 from autograder.sandbox.worker import Worker
 
 START, STOP = b"+", b"-"
+_FOREVER_SECONDS = 10**6
 
 
 def main() -> None:
@@ -84,7 +85,8 @@ def _warm_the_wire() -> None:
 def _become_worker(descriptor: int, confinement: Confinement, memory_bytes: int) -> NoReturn:
     try:
         channel = Channel(socket.socket(fileno=descriptor))
-        channel.connection.settimeout(None)
+        # With a timeout Python waits in poll(), which is not woken each time the peer reads.
+        channel.connection.settimeout(_FOREVER_SECONDS)
         os.dup2(1, 2)  # Standard output already goes nowhere; the server's log is not theirs.
         confinement.enter(memory_bytes)
         if not confinement.hides_files:

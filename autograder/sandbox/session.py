@@ -52,7 +52,7 @@ class Session:
         self._lent: Lent = {}
         self._connection: Connection | None = None
         self._loaded: set[str] = set()
-        self._has_seen_input = False
+        self._has_seen_input = self.has_unreported_skips = False
         self._earlier_seconds = 0.0
 
     def __enter__(self) -> "Session":
@@ -71,9 +71,13 @@ class Session:
         self._sources[module] = source
         self._loaded.discard(module)
 
+    @property
+    def has_worker(self) -> bool:
+        return bool(self._connection and self._connection.is_alive)
+
     def has(self, name: str) -> bool:
         """Whether a live worker still holds what an earlier step kept under this name."""
-        return name in self._loaded and bool(self._connection and self._connection.is_alive)
+        return name in self._loaded and self.has_worker
 
     def restart(self, lent: Lent | None = None) -> None:
         """End the worker, so that the next call meets one that remembers nothing.
@@ -127,6 +131,8 @@ class Session:
             # Once a worker has seen an input, a reason could be made to quote it.
             if not self._has_seen_input:
                 self.skips = {skip[:2]: skip for skip in connection.skips[:50]} | self.skips
+            elif connection.skips:
+                self.has_unreported_skips = True
             connection.skips.clear()
 
     def _connect(self) -> Connection:
@@ -161,7 +167,7 @@ class Session:
     def _end_worker(self) -> None:
         connection, self._connection = self._connection, None
         self._loaded.clear()
-        self._has_seen_input = False
+        self._has_seen_input = self.has_unreported_skips = False
         if connection:
             self._earlier_seconds += connection.seconds_spent
             connection.close()

@@ -9,9 +9,9 @@ import importlib
 import io
 import os
 import random
+import resource
 import signal
 import sys
-import time
 import traceback
 from collections.abc import Callable, Iterable
 from types import FrameType, ModuleType
@@ -108,11 +108,11 @@ class Worker:
         return [data, changed]
 
     def _timed(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        started = time.process_time()
+        started = _cpu_seconds()
         try:
             return function(*args, **kwargs)
         finally:
-            self.cpu_seconds += time.process_time() - started
+            self.cpu_seconds += _cpu_seconds() - started
 
     def _explain(self, error: BaseException) -> list[Any]:
         """The kind of accident, its detail, the exception's classes, and the student's frames."""
@@ -164,6 +164,12 @@ class Worker:
                 return answer
 
             setattr(module, name, borrowed)
+
+
+def _cpu_seconds() -> float:
+    """Under a CPU limit, `time.process_time` moves only when the kernel's clock ticks."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
 
 
 def _refuse_input(prompt: object = "") -> NoReturn:

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -31,7 +32,11 @@ def is_running(process):
 def stop_after_a_result(command, out, how):
     """The exit status, the error output, and the descendants that outlived it."""
     before = len(finished(out))
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as batch:
+    # A shell has its background jobs, and so their children, ignore Ctrl-C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=heed
+    ) as batch:
         while len(finished(out)) == before:
             assert batch.poll() is None, batch.stderr.read()
             time.sleep(0.05)

@@ -148,6 +148,13 @@ def test_a_skipped_comparison_with_scikit_learn_costs_nothing(judge):
     assert judge.grade(submission, "student01", parts=["knn", "accuracy"]).score == 19 + 15
 
 
+def test_one_modules_side_effects_cost_no_other_and_hide_no_note(judge):
+    submission = edited(vectorization="np.union1d = None", confidence="input()")
+    result = judge.grade(submission, "student01", parts=MODULES)
+    assert losers(result, MODULES) == set()
+    assert [note.split(",")[0] for note in result.notes] == ["confidence.py"]
+
+
 def test_prints_and_warnings_cost_nothing(judge):
     noisy = "    print('tp?'); __import__('warnings').warn('careful')\n    tp, fp, _, _ ="
     result = grade_metrics(judge, replaced("metrics", "    tp, fp, _, _ =", noisy))
