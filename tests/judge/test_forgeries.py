@@ -186,6 +186,7 @@ def test_a_forged_reply_costs_only_its_function(judge, reply):
             for descriptor in range(3, 20):
                 try:
                     if stat.S_ISSOCK(os.fstat(descriptor).st_mode):
+                        os.set_blocking(descriptor, True)
                         os.write(descriptor, {reply})
                 except OSError:
                     pass
