@@ -81,6 +81,7 @@ class Tutor:
         self, result: Check, seen: Sequence[tuple[Case, Observation]], files: Mapping[str, bytes]
     ) -> None:
         failures = [Failure(c, o, fault) for c, o in seen if (fault := c.fault_in(o))]
+        failures = [failure for failure in failures if not failure.is_runaway]
         # Show the kind of fault that cost the points, where there is a choice.
         alike = [
             f for f in failures if isinstance(f.fault, Accident) == (result.outcome == "error")

@@ -8,9 +8,11 @@ from scipy import sparse
 
 from autograder import paths
 from autograder.errors import SetupError
+from autograder.judge.examiner import Examiner
 from autograder.judge.lending import Lender
 from autograder.judge.plugin import MODULES
 from autograder.judge.replay import replay
+from autograder.judge.tutor import Tutor
 from autograder.reports.html import feedback_page
 from autograder.sandbox import wire
 from tests.support.edits import checks_of, edited, losers, replaced
@@ -35,6 +37,17 @@ def test_an_unknown_mistake_gets_no_hint(judge):
     )
     result = judge.grade(submission, "student01", parts=["metrics"])
     assert {check.hint for check in result.checks} == {None}
+
+
+def test_a_deadline_during_feedback_leaves_the_verdict_as_it_was(judge):
+    with judge.sandboxes.session("modules", RECALL_IS_PRECISION.files, None) as session:
+        examiner = Examiner(session, judge.settings.limits)
+        checks = examiner.examine(judge.checks_of("metrics"))
+    with judge.sandboxes.session("modules", RECALL_IS_PRECISION.files, 0) as examiner.session:
+        Tutor().explain(examiner, judge.checks_of("metrics"), checks)
+    messages = [check.message for check in checks if check.outcome != "passed"]
+    assert messages
+    assert all(message.startswith("The result has wrong values.") for message in messages)
 
 
 def test_feedback_changes_no_point(judge):
