@@ -24,7 +24,7 @@ demo: .venv/installed
 
 test: lint
 	AUTOGRADER_TEST_DATA="$(if $(DATA),$(abspath $(DATA)))" $(BIN)/pytest -q -n 2 --dist loadfile
-	$(BIN)/autograder verify --data "$(CORPUS)"
+	$(BIN)/autograder verify --data "$(CORPUS)" --course tests/course.toml
 
 mutants: .venv/installed
 	$(BIN)/autograder verify --mutants --data "$(CORPUS)"

@@ -58,6 +58,6 @@ def votes_by(all_distances: np.ndarray, y: Any, k: int) -> Comparison:
             next((label for label in options if is_same(prediction, label)), usual)
             for prediction, options, usual in zip(predictions, valid, expected, strict=True)
         ]
-        same(predictions, np.array(nearest_valid, dtype=expected.dtype))
+        same(predictions, np.array(nearest_valid))
 
     return compare
