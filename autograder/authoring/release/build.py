@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder import description
-from autograder.authoring.release.folder import check_replaceable, write_release
+from autograder.authoring.release.folder import Release, check_replaceable, write_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.rehearsal import faults_of_notebook
 from autograder.authoring.release.student_files import Files, completed_work, unsolved_release
@@ -17,6 +17,8 @@ from autograder.judge.grading import Judge
 from autograder.judge.submission import Submission
 from autograder.results import Result
 from autograder.settings import Settings
+
+_SOLVED_NOTICE = b"> **Solved: this folder holds the solutions. It is for staff only.**\n\n"
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,11 @@ def build_release(
     wording = Wording(corpus, settings)
     unsolved = unsolved_release(wording)
     completed = unsolved | completed_work(wording)
-    files = completed if solved else unsolved
-    check_replaceable(out, files)
+    files = unsolved
+    if solved:
+        files = completed | {"README.md": _SOLVED_NOTICE + completed["README.md"]}
+    release = Release(files, settings.path or Path(), solved, assignment.optional_files)
+    check_replaceable(out, release)
     _refuse_if(find_leaks(files, settings.seed, solved=solved), "it would leak")
 
     best = _graded(judge, settings, completed, "reference")
@@ -61,7 +66,7 @@ def build_release(
     _refuse_if(earned and earned + cure, "the untouched stubs earn points")
     if run_notebook and assignment.notebook:
         _refuse_if(faults_of_notebook(completed, assignment.notebook), "the solved notebook fails")
-    write_release(out, files)
+    write_release(out, release)
     return Released(best, wording.workload.for_staff(count_rules(unsolved)))
 
 

@@ -11,6 +11,7 @@ from autograder.judge.cases.compare import Comparison, Mismatch, same
 from autograder.judge.cases.topics import Edge
 from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.messages import Accident, Reply, Step
+from autograder.sandbox.protocol.steps import SELF
 
 Steps = tuple[Step, ...]
 Observation = Reply | Accident
@@ -125,6 +126,7 @@ class Call:
         answer = self._recorder.answer(self._steps)
         if isinstance(answer, Accident):
             raise AssertionError(f"The reference raised {answer.classes[0]}: {answer.detail}")
+        _require_plain(answer.value, "The reference's answer")
         return answer.value
 
     def matches_reference(self, compare: Comparison = same) -> bool:
@@ -149,10 +151,24 @@ class Call:
 
     def _record(self, case: Case) -> bool:
         """A case that the reference would fail is a fault in the suite."""
+        for step in case.steps:
+            for argument in (step.packed[2] or {}).values():
+                _require_plain(wire.decode(argument, is_ours=True), "An argument")
         if fault := case.fault_in(self._recorder.answer(case.steps)):
             raise AssertionError(f"The reference fails this case: {fault!r}")
         self._recorder.keep(case)
         return True
+
+
+def _require_plain(value: Any, what: str) -> None:
+    """Otherwise every answer of the same type would pass for the right one."""
+    for part in wire.opaque_parts(value):
+        if part != SELF:
+            raise AssertionError(
+                f"{what} holds a value that the grader cannot compare or send: {part.type_name}. "
+                "Use numbers, text, lists, tuples, sets, dicts, arrays or frames, or check an "
+                "object through its methods, with .then()."
+            )
 
 
 class Module:

@@ -2,6 +2,7 @@
 
 # Shipped to students: it imports only libraries and other shipped modules.
 
+import math
 import numbers
 from collections import UserList, deque
 from collections.abc import Callable, Mapping
@@ -116,7 +117,7 @@ def as_array(got: Any, like: np.ndarray, where: str = "the result") -> np.ndarra
     for item in items:
         if not isinstance(item, numbers.Real):
             raise _wrong_type(item, "a number", f"an entry of {where}")
-    return np.array(items, dtype=float).reshape(like.shape)
+    return np.array([_as_float(item) for item in items]).reshape(like.shape)
 
 
 def _same_values(got: np.ndarray, expected: np.ndarray, where: str) -> None:
@@ -124,6 +125,7 @@ def _same_values(got: np.ndarray, expected: np.ndarray, where: str) -> None:
         with np.errstate(all="ignore"):
             gap = np.abs(got - expected)
         right = gap <= ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * np.abs(expected)
+        right &= np.isfinite(expected)  # Everything is within an infinite tolerance.
         if not right.all():
             right = right | (got == expected) | (np.isnan(got) & np.isnan(expected))
     elif expected.dtype.kind in "biu" or got.dtype.kind == expected.dtype.kind != "O":
@@ -178,8 +180,9 @@ def _same_scalar(got: Any, expected: Any, where: str) -> None:
     if isinstance(expected, numbers.Real):
         if not isinstance(got, numbers.Real):
             raise _wrong_type(got, "a number", where)
-        allowed = ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * abs(float(expected))
-        is_near = isinstance(expected, float) and abs(float(got) - expected) <= allowed
+        allowed = ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * abs(_as_float(expected))
+        is_finite = isinstance(expected, float) and math.isfinite(expected)
+        is_near = is_finite and abs(_as_float(got) - _as_float(expected)) <= allowed
         is_right = is_near or got == expected or (got != got and expected != expected)
     elif type(got) is type(expected):
         is_right = got == expected
@@ -187,6 +190,13 @@ def _same_scalar(got: Any, expected: Any, where: str) -> None:
         raise _wrong_type(got, kind_of(expected), where)
     if not is_right:
         raise _wrong_value(_sentence(f"{where} is {shown(got)}; expected {shown(expected)}."))
+
+
+def _as_float(number: Any) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
 
 
 def _inside(where: str, *keys: Any) -> str:

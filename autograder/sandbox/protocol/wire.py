@@ -7,8 +7,8 @@ trusts nothing: it returns plain data or raises WireError.
 import datetime
 import math
 import numbers
-from collections import UserList, deque
-from collections.abc import Mapping
+from collections import Counter, UserList, deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -21,8 +21,12 @@ from scipy import sparse
 MAX_DEPTH = 12
 MAX_OBJECTS = 20_000
 MAX_CELLS = 5_000_000
+# Python refuses to print an integer of more than 4,300 digits.
+MAX_INTEGER_BITS = 14_000
+# Keys can be chosen so that their hashes collide, which makes a dict or a set quadratic.
+_MOST_KEYS_OF_ONE_HASH = 100
 _NUMERIC_KINDS = "biufMm"
-_KEY_TYPES = (str, bytes, numbers.Real, np.bool_, type(None))
+_KEY_TYPES = (str, bytes, numbers.Real, np.bool_, type(None), pd.Timestamp)
 
 
 class WireError(Exception):
@@ -31,7 +35,7 @@ class WireError(Exception):
 
 @dataclass(frozen=True)
 class Opaque:
-    """Stands for a value that is not plain data."""
+    """Stands for a value that is not plain data. Only its type is known, so it proves nothing."""
 
     type_name: str
 
@@ -47,6 +51,7 @@ class _Kind(IntEnum):
     FRAME = 8
     TIMESTAMP = 9
     OPAQUE = 10
+    INTEGER = 11
 
 
 def encode(value: Any, depth: int = 0) -> bytes:
@@ -74,6 +79,8 @@ def _flatten(value: Any, depth: int) -> Any:
             return extension(_Kind.TIMESTAMP, pd.Timestamp(value).isoformat())
         case int() | np.integer() if abs(int(value)) < 2**63:
             return int(value)
+        case int() | np.integer() if int(value).bit_length() <= MAX_INTEGER_BITS:
+            return extension(_Kind.INTEGER, hex(int(value)))
         case numbers.Real() if not isinstance(value, int):
             return float(value)
         case sparse.sparray() | sparse.spmatrix():
@@ -138,7 +145,7 @@ class _Decoder:
         return msgpack.unpackb(
             data,
             ext_hook=self._extension,
-            object_pairs_hook=_dict_of_scalars,
+            object_pairs_hook=_checked_dict,
             strict_map_key=False,
             timestamp=1,
         )
@@ -167,12 +174,14 @@ class _Decoder:
                 return pd.Series(values, index=index, copy=False)
             case _Kind.FRAME, [list(names), np.ndarray() as index, list(columns)]:
                 if all(isinstance(c, np.ndarray) and c.shape == index.shape for c in columns):
-                    labels = [name if isinstance(name, _KEY_TYPES) else "?" for name in names]
-                    return pd.DataFrame(dict(zip(labels, columns, strict=True)), index=index)
+                    if not _are_keys(names) or len(set(names)) < len(names):
+                        return Opaque("DataFrame with repeated or unusual column names")
+                    return pd.DataFrame(dict(zip(names, columns, strict=True)), index=index)
             case _Kind.SET, list():
-                if all(isinstance(item, _KEY_TYPES) for item in fields):
-                    return set(fields)
-                return Opaque("set")
+                return set(fields) if _are_keys(fields) else Opaque("set with unusual items")
+            case _Kind.INTEGER, [str(digits)]:
+                if (number := int(digits, 16)).bit_length() <= MAX_INTEGER_BITS:
+                    return number
             case _Kind.TIMESTAMP, [str(text)] if len(text) < 64:
                 return pd.Timestamp(text)
             case _Kind.OPAQUE, [str(name)]:
@@ -189,11 +198,35 @@ class _Decoder:
         return shape
 
 
-def _dict_of_scalars(pairs: list[tuple[Any, Any]]) -> dict[Any, Any] | Opaque:
-    # Tuples can be chosen so that their hashes collide, which makes a dict quadratic.
-    if all(isinstance(key, _KEY_TYPES) for key, _ in pairs):
-        return dict(pairs)
-    return Opaque("dict with keys that are neither strings nor numbers")
+def opaque_parts(value: Any) -> Iterator[Opaque]:
+    """Whatever in a decoded value did not cross as it was."""
+    match value:
+        case Opaque():
+            yield value
+        case dict():
+            yield from opaque_parts(list(value.values()))
+        case pd.Series() | pd.DataFrame():
+            yield from opaque_parts(value.to_numpy())
+        case np.ndarray() if value.dtype == object:
+            yield from opaque_parts(value.tolist())
+        case list() | tuple():
+            for item in value:
+                yield from opaque_parts(item)
+
+
+def _checked_dict(pairs: list[tuple[Any, Any]]) -> dict[Any, Any] | Opaque:
+    return dict(pairs) if _are_keys([key for key, _ in pairs]) else Opaque("dict with unusual keys")
+
+
+def _are_keys(keys: Sequence[Any]) -> bool:
+    if not all(map(_is_key, keys)):
+        return False
+    is_few = len(keys) <= _MOST_KEYS_OF_ONE_HASH
+    return is_few or max(Counter(map(hash, keys)).values()) <= _MOST_KEYS_OF_ONE_HASH
+
+
+def _is_key(key: Any) -> bool:
+    return all(map(_is_key, key)) if isinstance(key, tuple) else isinstance(key, _KEY_TYPES)
 
 
 def _checked_csr(

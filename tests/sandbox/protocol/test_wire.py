@@ -77,7 +77,9 @@ def test_arrays_and_frames_arrive_unchanged(value):
         (collections.namedtuple("Pair", "a b")(1, 2), (1, 2)),
         (type("Agreeable", (float,), {"__eq__": lambda *_: True})(2.0), 2.0),
         (iter([1]), wire.Opaque("list_iterator")),
-        (2**80, wire.Opaque("int")),
+        (2**80, 2**80),
+        ([2**20_000], [wire.Opaque("int")]),
+        ({("a", 1): {(2, "b")}}, {("a", 1): {(2, "b")}}),
         ("\ud800", "?"),
     ],
 )
