@@ -16,6 +16,9 @@ RUN pip install --no-cache-dir --no-deps /root/grader \
     && chmod 700 /root /usr/local/lib/python3.11/site-packages/autograder \
     && chmod o-w /tmp /var/tmp /run/lock
 
+# Otherwise each new container would build them again.
+RUN autograder environment build && rm -rf /root/.local /root/.cache
+
 # A folder mounted from the host may ignore permissions, so it goes under the closed /root.
 WORKDIR /root/course
 ENV AUTOGRADER_HOME=/root/course/.autograder

@@ -5,7 +5,7 @@ CORPUS := $(or $(DATA),data/practice)
 # With this set, each of the hundreds of processes that the tests start would compile us again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench demo lint lock mutants pictures proof quick stubs suite test
+.PHONY: bench demo lint lock mutants pictures proof quick stubs suite test test-all
 
 .venv/installed: pyproject.toml requirements/dev.txt
 	$(PYTHON) -m venv .venv
@@ -18,27 +18,32 @@ DEMO := out/demo
 
 demo: .venv/installed
 	rm -rf $(DEMO)
-	$(BIN)/python -m autograder.sentiment.demo.submissions "$(CORPUS)" $(DEMO)/submissions
+	$(BIN)/python -m demo.submissions "$(CORPUS)" $(DEMO)/submissions
 	$(BIN)/autograder grade $(DEMO)/submissions/right --data "$(CORPUS)" --out $(DEMO)/right
 	$(BIN)/autograder grade $(DEMO)/submissions/partly-right --data "$(CORPUS)" --out $(DEMO)/partly-right
 	$(BIN)/autograder grade $(DEMO)/submissions/untouched --data "$(CORPUS)" --out $(DEMO)/untouched
 	$(BIN)/autograder batch $(DEMO)/submissions/canvas/submissions.zip --data "$(CORPUS)" --out $(DEMO)/class
 	@echo "To open the staff's desk on this class: $(BIN)/autograder serve $(DEMO)/class"
 
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
+
 # The linters run beside the tests.
 test: .venv/installed
 	$(MAKE) --no-print-directory --jobs 2 --output-sync=target suite lint proof
 
 suite: .venv/installed
-	$(BIN)/python -m tests.support.other_pythons
-	AUTOGRADER_TEST_DATA="$(if $(DATA),$(abspath $(DATA)))" $(BIN)/pytest -q -n 2 --dist loadfile
+	$(PYTEST) -m "not full"
 
 proof: .venv/installed
-	$(BIN)/autograder verify --data "$(CORPUS)" --course tests/course.toml
+	$(BIN)/autograder verify --sample 40 --data data/practice --course tests/course.toml
+
+# The whole proof, SST-2, the other Pythons, the installs and the long journeys.
+test-all: test
+	AUTOGRADER_TEST_DATA="$(if $(DATA),$(abspath $(DATA)))" $(PYTEST) -m full
 
 quick: .venv/installed
 	$(BIN)/ruff check .
-	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+	$(PYTEST) -m "not slow"
 
 mutants: .venv/installed
 	$(BIN)/autograder verify --mutants --data "$(CORPUS)"
@@ -46,7 +51,7 @@ mutants: .venv/installed
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy autograder benchmarks
+	$(BIN)/mypy autograder benchmarks demo
 	MYPYPATH=assignment $(BIN)/mypy assignment/course_*.py assignment/submit.py
 	MYPYPATH=solutions/reference $(BIN)/mypy solutions/reference solutions/mistakes
 	for style in solutions/alternatives/*/; do MYPYPATH=$$style $(BIN)/mypy $$style || exit 1; done

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from autograder.judge.cases.compare import difference
+from autograder.common.compare import difference
 
 
 class CheckFailed(AssertionError):

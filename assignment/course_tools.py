@@ -54,7 +54,7 @@ def _explain_unfinished_work(
 
 def describe_corpus(train: pd.DataFrame, dev: pd.DataFrame) -> dict[str, Any]:
     """Say which corpus this is, and return its `name`, `baseline` and `steps`."""
-    from autograder.intake.layout import read_facts
+    from autograder.common.uploads.layout import read_facts
 
     facts = read_facts(FOLDER)
     corpus = facts["corpus"]
@@ -103,8 +103,8 @@ def as_python(settings: Mapping[str, Any]) -> str:
 
 def final_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
     """A copy of FINAL_SETTINGS, once they are filled in."""
-    from autograder.judge.cases.compare import Mismatch
-    from autograder.sentiment.accuracy.hyperparameters import read_final_settings
+    from autograder.common.compare import Mismatch
+    from autograder.sentiment.common.hyperparameters import read_final_settings
 
     try:
         return read_final_settings(settings)

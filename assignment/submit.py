@@ -2,19 +2,16 @@
 
 import argparse
 import importlib.util
-import json
-import os
 import subprocess
 import sys
-import tempfile
 import zipfile
 from pathlib import Path
 
 try:
-    from autograder.intake.file_tree import UploadProblem
-    from autograder.intake.layout import read_facts
-    from autograder.intake.packing import Packed, pack
-    from autograder.judge.versions import record
+    from autograder.common import versions
+    from autograder.common.uploads.file_tree import UploadProblem
+    from autograder.common.uploads.layout import read_facts
+    from autograder.common.uploads.packing import Packed, pack
 except ImportError:
     sys.exit("submit.py needs Python 3.11 or later, and the folder course_grader/ beside it.")
 
@@ -28,29 +25,20 @@ Nothing was zipped, because {notebook} is damaged: {damage}.
 Then run this again. If time is short, `python submit.py --anyway` zips it as it is."""
 
 
-def run_the_tests() -> tuple[str, list[str]]:
-    """A verdict, and the functions that passed."""
+def run_the_tests() -> str:
+    """Returns a verdict."""
     if importlib.util.find_spec("pytest") is None:
-        return (
-            "Your work was NOT checked: this Python has no pytest. See 'Set up' in README.md.",
-            [],
-        )
-    with tempfile.TemporaryDirectory() as scratch:
-        report = Path(scratch, "progress.json")
-        variables = {**os.environ, "SELF_CHECK_REPORT": str(report)}
-        run = subprocess.run([sys.executable, "-m", "pytest", "--tb=no"], cwd=FOLDER, env=variables)
-        progress = json.loads(report.read_bytes()) if report.exists() else {}
-    passed = [function for function, found in progress.items() if found["status"] == "done"]
-    if run.returncode:
-        return "Not everything is done: `pytest` says why. You may still hand this in.", passed
-    return "Every public test passes.", passed
+        return "Your work was NOT checked: this Python has no pytest. See 'Set up' in README.md."
+    if subprocess.run([sys.executable, "-m", "pytest", "--tb=no"], cwd=FOLDER).returncode:
+        return "Not everything is done: `pytest` says why. You may still hand this in."
+    return "Every public test passes."
 
 
-def write_zip(packed: Packed, passed: list[str]) -> None:
+def write_zip(packed: Packed) -> None:
     with zipfile.ZipFile(ARCHIVE, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in packed.files.items():
             archive.writestr(name, content)
-        archive.writestr(record.FILE_NAME, record.of_this_machine(passed, read_facts(FOLDER)))
+        archive.writestr(versions.FILE_NAME, versions.of_this_machine(read_facts(FOLDER)))
 
 
 def refuse(reason: str) -> int:
@@ -76,8 +64,8 @@ def main() -> int:
         return refuse(f"None of your work is in {FOLDER}. Keep submit.py beside it.")
     if packed.damage and not anyway:
         return refuse(CURE.format(notebook=layout.notebook, damage=packed.damage))
-    verdict, passed = run_the_tests()
-    write_zip(packed, passed)
+    verdict = run_the_tests()
+    write_zip(packed)
 
     print(f"\nZipped: {', '.join(packed.files)}", *packed.notes, sep="\n")
     if unused := [name for name in packed.unused if name not in facts["handed_out"]]:

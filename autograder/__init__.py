@@ -7,8 +7,6 @@ commands and workers which need none of them start quickly.
 import pkgutil
 from typing import Any
 
-from autograder import aliases
-
 _HOMES = {
     "grade": "autograder.api",
     "open_class": "autograder.api",
@@ -25,6 +23,3 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'autograder' has no attribute {name!r}")
     return pkgutil.resolve_name(f"{_HOMES[name]}:{name}")
-
-
-aliases.install()

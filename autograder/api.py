@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from autograder.errors import SetupError
+from autograder.classroom import actions
+from autograder.common.uploads.file_tree import UploadProblem
+from autograder.course import load_course
+from autograder.course.settings import default_course_file
+from autograder.intake.submissions import read_upload, student_of
 from autograder.results import Result
-from autograder.settings import load_settings
-
-if TYPE_CHECKING:
-    from autograder.classroom.grades.totals import Standing
 
 AnyPath = str | PathLike[str]
 
@@ -22,27 +21,22 @@ def grade(
 
     An unusable upload gives a result with no score. A fault in the set-up raises SetupError.
     """
-    from autograder.corpus.loading import load_corpus
-    from autograder.intake.submissions import UploadProblem, read_upload
     from autograder.judge.grading import Judge, ungraded
 
-    settings, upload = load_settings(Path(course) if course else None), Path(submission).resolve()
-    if bool(settings.use_assignment().corpus) != bool(data):
-        raise SetupError("Give `data` if the assignment has a corpus, and only then.")
-    corpus = load_corpus(Path(data)) if data else None
-    student = upload.name if upload.is_dir() else upload.stem
+    upload = Path(submission).resolve()
+    chosen = load_course(Path(course) if course else default_course_file(unless_inside=upload))
+    chosen = chosen.with_data(Path(data) if data else None)
+    judge = Judge(chosen, private=[upload], save_memory=True)
     try:
-        files = read_upload(upload)
+        files = read_upload(chosen, upload)
     except UploadProblem as problem:
-        return ungraded(student, "needs_attention", str(problem), corpus)
-    with Judge(corpus, settings, private=[upload], save_memory=True) as judge:
-        return judge.grade(files, student)
+        return ungraded(chosen, student_of(upload), "needs_attention", str(problem))
+    with judge:
+        return judge.grade(files, student_of(upload))
 
 
-def open_class(out: AnyPath) -> "Sequence[Standing]":
+def open_class(out: AnyPath) -> Sequence[actions.Standing]:
     """Each student of a graded class, with weights, marks, overrides and lateness applied."""
-    from autograder.classroom import actions
-
     return list(actions.open_class(Path(out)).standings())
 
 

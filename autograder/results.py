@@ -6,10 +6,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from autograder.rounding import Points, total
 from autograder.storage import load_json, save_json
 
 Status = Literal["graded", "needs_attention", "grader_error"]
 Part = str
+Kind = Literal["module", "notebook", "written", "plugin"]
 Outcome = Literal[
     "passed",
     "failed",
@@ -20,7 +22,17 @@ Outcome = Literal[
     "blocked",
     "needs_marking",
 ]
-Points = int | float
+# The cause of a hold on work that could not be tried in an environment that might suit it.
+UNTRIED_VERSIONS = "environment"
+NOT_RUN = ("not_attempted", "blocked")
+
+_LOSS_TITLES: dict[Outcome, str] = {
+    "not_attempted": "not started",
+    "error": "ends with an error",
+    "timeout": "runs out of time",
+    "out_of_memory": "runs out of memory",
+    "blocked": "could not be checked",
+}
 
 
 class Example(BaseModel):
@@ -46,8 +58,25 @@ class Excerpt(BaseModel):
     text: str
 
 
-class Slip(BaseModel):
-    """One thing that a function gets wrong, and the `points` that it takes from one check.
+class Feedback(BaseModel):
+    """What a student is told about one ending. Any field may hold their own text."""
+
+    outcome: Outcome = "blocked"
+    rule: str | None = None
+    message: str = ""
+    hint: str | None = None
+    mistake: str | None = None
+    caused_by: str | None = None
+    example: Example | None = None
+    traceback: str | None = None
+    location: Location | None = None
+
+    def feedback(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Feedback.model_fields}
+
+
+class Slip(Feedback):
+    """A loss: one thing that is wrong, and the `points` that it takes from one check.
 
     Slips with one `key` are one cause, in whichever checks they show. It is charged only once, so
     some of them take nothing.
@@ -57,14 +86,6 @@ class Slip(BaseModel):
     title: str
     points: Points = 0
     outcome: Outcome = "failed"
-    rule: str | None = None
-    message: str = ""
-    hint: str | None = None
-    mistake: str | None = None
-    caused_by: str | None = None
-    example: Example | None = None
-    traceback: str | None = None
-    location: Location | None = None
     excerpt: Excerpt | None = None
 
 
@@ -77,29 +98,49 @@ class Marking(BaseModel):
     comment: str = ""
 
 
-class Check(BaseModel):
-    """One scored check. Every field may be shown to the student, and may hold their own text.
-
-    If it lost points to several `slips`, its own fields describe the one that cost most.
-    """
+class Check(Feedback):
+    """One scored check. If it lost points, its feedback is that of its largest slip."""
 
     id: str
     part: Part
     function: str | None = None
     title: str = ""
-    rule: str | None = None
     score: Points = 0
     max_score: Points
-    outcome: Outcome = "blocked"
-    message: str = ""
-    hint: str | None = None
-    mistake: str | None = None
-    caused_by: str | None = None
-    example: Example | None = None
-    traceback: str | None = None
-    location: Location | None = None
     slips: list[Slip] = []
     marking: Marking | None = None
+
+    @property
+    def task(self) -> str:
+        """Its function, written question or plugin's check, named `part.name`."""
+        return f"{self.part}.{self.function}" if self.function else self.id
+
+    def losses(self) -> list[Slip]:
+        """Slips whose points add up to what it has lost, with any that cost nothing.
+
+        Weights and overrides change the score, so the slips share what is lost now. A loss that no
+        slip explains, such as a plugin's, becomes one.
+        """
+        if self.outcome == "needs_marking":
+            return []
+        lost = max(self.max_score - self.score, 0)
+        if not (charged := sum(slip.points for slip in self.slips)):
+            return [*self.slips, self._as_slip(lost)] if lost else self.slips
+        if lost == charged:
+            return self.slips
+        shares = [s.model_copy(update={"points": lost * s.points / charged}) for s in self.slips]
+        return shares if lost else []
+
+    def _as_slip(self, lost: Points) -> Slip:
+        if self.outcome in NOT_RUN:
+            key = f"{self.part}:{self.outcome}:{self.message}"
+        elif self.function:
+            key = self.mistake or f"{self.task}:{self.outcome}"
+        else:
+            key = self.id if self.outcome == "failed" else f"{self.part}:{self.outcome}"
+        wrong = "gives a wrong answer" if self.function else "missed"
+        title = _LOSS_TITLES.get(self.outcome, wrong)
+        return Slip(key=key, title=title, points=lost, **self.feedback())
 
 
 class Sealed(BaseModel):
@@ -112,7 +153,7 @@ class Sealed(BaseModel):
 class Hold(BaseModel, frozen=True):
     """Why the score is not final until staff have looked. `parts` are those that it may change.
 
-    `cause` is one word to group by, such as `version`. `message` is for the student and for staff.
+    `cause` is one word to group by, such as `notebook`. `message` is for the student and for staff.
     """
 
     cause: str
@@ -120,11 +161,16 @@ class Hold(BaseModel, frozen=True):
     parts: tuple[Part, ...] = ()
 
 
+class PartLabel(BaseModel, frozen=True):
+    kind: Kind
+    title: str
+
+
 class Result(BaseModel):
     """One submission's automatic score. `staff_notes` is never shown to the student.
 
     `measures` are a plugin's figures. `environment` names the Python and libraries that counted.
-    `sealed`, and the outcomes that are `reusable` in the next grading, are left out of result.json.
+    `title` and `parts` describe the assignment to the reports. `sealed` is not in result.json.
     """
 
     format: Literal[1] = 1
@@ -134,6 +180,8 @@ class Result(BaseModel):
     max_score: Points
     checks: list[Check]
     problem: str | None = None
+    title: str = ""
+    parts: dict[Part, PartLabel] = {}
     rubric_version: str
     corpus_fingerprint: str | None = None
     corpus_name: str | None = None
@@ -150,7 +198,6 @@ class Result(BaseModel):
     notes: list[str] = []
     staff_notes: list[str] = []
     sealed: Sealed = Field(default_factory=Sealed, exclude=True)
-    reusable: dict[str, Any] = Field(default={}, exclude=True)
 
     def by_part(self) -> dict[Part, list[Check]]:
         parts: dict[Part, list[Check]] = defaultdict(list)
@@ -158,9 +205,21 @@ class Result(BaseModel):
             parts[check.part].append(check)
         return dict(parts)
 
+    def kind_of(self, part: Part) -> Kind | None:
+        return self.parts[part].kind if part in self.parts else None
+
+    def title_of(self, part: Part) -> str:
+        return self.parts[part].title if part in self.parts else part
+
+    @property
+    def leaderboard(self) -> dict[str, float]:
+        """Its figures by title, highest best. A result of format 1 may have only the first."""
+        first = {} if self.final_accuracy is None else {"Dev accuracy": self.final_accuracy}
+        return first | self.measures
+
     @property
     def points_awaiting_marks(self) -> Points:
-        return sum(check.max_score for check in self.checks if check.outcome == "needs_marking")
+        return total(check.max_score for check in self.checks if check.outcome == "needs_marking")
 
     def save(self, path: Path) -> None:
         save_json(path, self)

@@ -6,7 +6,8 @@ import json
 import os
 import secrets
 import zipfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -67,3 +68,15 @@ def zip_bytes(files: Iterable[tuple[str, str | bytes]], executable: Collection[s
             member.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+@contextmanager
+def locked(path: Path, seconds: float, refusal: str) -> Iterator[None]:
+    """Raises SetupError if another process holds the lock for longer. This one may enter again."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(path.resolve(), timeout=seconds, is_singleton=True):
+            yield
+    except Timeout as error:
+        raise SetupError(refusal) from error

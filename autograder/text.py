@@ -2,6 +2,8 @@
 
 import re
 
+from autograder.rounding import rounded
+
 # Controls other than tab and line feed, marks that reorder or break text, and what XML forbids.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
@@ -30,7 +32,7 @@ def clip(text: str, limit: int) -> str:
 
 
 def points(value: float) -> str:
-    return f"{round(value, 2):g}"
+    return f"{rounded(value):g}"
 
 
 def out_of(score: float, max_score: float) -> str:

@@ -8,8 +8,8 @@ from itertools import count, cycle
 from pathlib import Path
 
 from autograder.results import Result
-from autograder.sentiment.demo.sample_work import Files
 from benchmarks.measure import Cost, measure
+from demo.sample_work import Files
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from autograder import description, paths
-from autograder.authoring.release.student_files import solved_files
-from autograder.corpus.loading import load_corpus
+from autograder import paths
+from autograder.course import practice_course
 from autograder.results import Result
-from autograder.sentiment.demo.sample_work import Files
 from benchmarks import peers
 from benchmarks.classes import Classes, autograder
 from benchmarks.measure import Cost, measure, spread
+from demo.sample_class import solved_files
+from demo.sample_work import Files
 
 _FULL_MARKS = 94  # Until the written answers are marked.
 _FEW = 2
@@ -26,14 +26,14 @@ def _work_in(folder: Path, solved: Files) -> Files:
     return {name: (folder / name).read_bytes() for name in solved if (folder / name).exists()}
 
 
-class Bench:
+class TrialRunner:
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.costs: dict[str, list[Cost]] = defaultdict(list)
         self.ratios: dict[str, list[float]] = defaultdict(list)
         self._folder, self._options = folder, options
         self._classes = classes = Classes(folder, options.data.resolve())
-        solved = solved_files(load_corpus(options.data))
-        stubs = _work_in(description.current().folders.student, solved)
+        solved = solved_files(practice_course().with_data(options.data))
+        stubs = _work_in(practice_course().assignment.folders.student, solved)
         attempts = sorted(path.parent for path in paths.SOLUTIONS.glob("natural/*/*/knn.py"))
         natural = [solved | _work_in(folder, solved) for folder in attempts]
         self._natural = [classes.write(natural, copies * len(natural)) for copies in (1, 2)]
@@ -141,12 +141,12 @@ class Bench:
 
 
 MEASURES = {
-    "graders": Bench.against_graders,
-    "cold": Bench.from_cold,
-    "wrong": Bench.on_wrong_work,
-    "resubmission": Bench.on_a_resubmission,
-    "scale": Bench.at_scale,
-    "search": Bench.against_scikit_learn,
+    "graders": TrialRunner.against_graders,
+    "cold": TrialRunner.from_cold,
+    "wrong": TrialRunner.on_wrong_work,
+    "resubmission": TrialRunner.on_a_resubmission,
+    "scale": TrialRunner.at_scale,
+    "search": TrialRunner.against_scikit_learn,
 }
 
 
@@ -160,7 +160,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AUTOGRADER_HOME"] = f"{folder}/home"
-        bench = Bench(Path(folder), options)
+        bench = TrialRunner(Path(folder), options)
         for repeat in range(options.repeats):
             for name in options.only:
                 MEASURES[name](bench, repeat)

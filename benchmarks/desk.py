@@ -16,14 +16,12 @@ from pathlib import Path
 
 import requests
 
-from autograder import description
-from autograder.classroom import actions
 from autograder.classroom.similarity.ranking import rank_pairs
 from autograder.classroom.store import records
 from autograder.classroom.store.setup import remember_course
+from autograder.course import load_course, practice_course
 from autograder.judge.grading import ungraded
 from autograder.results import Example, Result
-from autograder.settings import load_settings
 from benchmarks.measure import measure
 from tests.support.desk import running_desk
 from tests.support.disguises import DISGUISES, code_of, disguised
@@ -35,7 +33,11 @@ ANSWER = "With $k=1$ each point is **its own** neighbour, so the training accura
 
 def write_class(out: Path, size: int, solutions: list[Code]) -> None:
     """Each student has a module from here and one from there, and fails one check in ten."""
-    draw, blank, assignment = random.Random(0), ungraded("", "graded", ""), description.current()
+    draw, blank, assignment = (
+        random.Random(0),
+        ungraded(practice_course(), "", "graded", ""),
+        practice_course().assignment,
+    )
     copies = [
         disguised(code, DISGUISES["renamed, reordered and padded"], seed)
         for seed in range(8)
@@ -52,12 +54,14 @@ def write_class(out: Path, size: int, solutions: list[Code]) -> None:
     students = [records.Student(id=name, name=name, platform="folder") for name in names]
     records.ClassRecord(students=students).save(out)
     (course := out / "course.toml").write_text('seed = "benchmark"\n')
-    remember_course(out, load_settings(course))
+    remember_course(out, load_course(course).settings)
 
 
 def _made_up(blank: Result, name: str, draw: random.Random) -> Result:
     result = blank.model_copy(deep=True, update={"student": name, "submission_hash": name})
-    result.written_answers = {question.id: f"{ANSWER}{name}" for question in actions.questions()}
+    result.written_answers = {
+        question.id: f"{ANSWER}{name}" for question in practice_course().master.questions
+    }
     for check in result.checks:
         if check.id in result.written_answers:
             check.outcome = "needs_marking"
@@ -106,7 +110,7 @@ class Visitor:
 
 
 def time_pages(out: Path) -> None:
-    question = actions.questions()[0].id
+    question = practice_course().master.questions[0].id
     print("| Step | CPU ms, median | CPU ms, most | Wall ms, median |\n|---|---|---|---|")
     with running_desk(out) as address:
         visitors: list[Visitor] = []
@@ -137,7 +141,7 @@ def time_pages(out: Path) -> None:
 
 def rank_copies(solutions: dict[str, Code]) -> None:
     """Each solution is copied in turn, into a class of all the solutions."""
-    stubs = code_of(description.current().folders.student)
+    stubs = code_of(practice_course().assignment.folders.student)
     honest = rank_pairs(solutions.items(), stubs)
     print(
         f"{len(solutions)} independent solutions: the usual share is {honest.usual:.0%}, the "
@@ -165,7 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000, help="0 measures only the ranking")
     parser.add_argument("--solutions", type=Path, nargs="+", default=[], help="more of them")
-    arguments, folders = parser.parse_args(), description.current().folders
+    arguments, folders = parser.parse_args(), practice_course().assignment.folders
     own = [folders.reference, *folders.alternatives.glob("*/")]
     own += folders.alternatives.parent.glob("natural/*/*/")
     solutions = {str(folder): code_of(folder) for folder in sorted([*own, *arguments.solutions])}

@@ -13,15 +13,15 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from autograder import description, paths
-from autograder.authoring.release.student_files import solved_files
+from autograder import paths
 from autograder.classroom import actions
 from autograder.cli import main as autograder
-from autograder.corpus.loading import load_corpus
+from autograder.course import practice_course
 from autograder.desk.pages.marking import handle_of
 from autograder.sentiment.accuracy.thresholds import thresholds_for
 from autograder.storage import write_atomically
-from tests.support.desk import LAPTOP, PHONE, follow, running_desk, sign_in, wait_for_chore
+from demo.sample_class import solved_files
+from tests.support.desk import LAPTOP, PHONE, follow, running_desk, sign_in, wait_for_job
 from tests.support.disguises import DISGUISES, code_of, disguised
 
 COURSE = """
@@ -55,12 +55,13 @@ def recall(y_true, y_pred, positive=1):
 
 
 def build_class(folder: Path, data: Path) -> None:
-    assignment, out, corpus = description.current(), folder / "out", load_corpus(data)
-    notebook = solved_files(corpus)[str(assignment.notebook)]
+    course, out = practice_course().with_data(data), folder / "out"
+    assignment = course.assignment
+    notebook = solved_files(course)[str(assignment.notebook)]
     natural = sorted(assignment.folders.alternatives.parent.glob("natural/develop/*/"))
     plain = [assignment.folders.alternatives / name for name in ("plain_loops", "helper_files")]
     works = [code_of(solution) for solution in (*natural, *plain, assignment.folders.reference)]
-    best = f"\nFINAL_SETTINGS = {thresholds_for(corpus).best_settings}\n"
+    best = f"\nFINAL_SETTINGS = {thresholds_for(course).best_settings}\n"
     works = [code | {"tuning.py": code["tuning.py"] + best} for code in works]
     works.append(disguised(works[0], DISGUISES["renamed"]))
 
@@ -90,15 +91,15 @@ def build_class(folder: Path, data: Path) -> None:
 
 def _answered(notebook: bytes, answer: str) -> str:
     document = json.loads(notebook)
-    texts = {question.cell_id: "" for question in actions.questions()}
-    texts[actions.questions()[0].cell_id] = answer
+    texts = {question.cell_id: "" for question in practice_course().master.questions}
+    texts[practice_course().master.questions[0].cell_id] = answer
     for cell in document["cells"]:
         cell["source"] = texts.get(cell.get("id"), cell["source"])
     return json.dumps(document)
 
 
 def _decide(ledger: actions.Ledger) -> None:
-    question = actions.questions()[0].id
+    question = practice_course().master.questions[0].id
     for text, points in ITEMS:
         actions.apply(ledger, actions.set_item(ledger, question, text, points))
     items = [item.id for item in actions.items(ledger, question)]
@@ -112,7 +113,7 @@ def _decide(ledger: actions.Ledger) -> None:
 
 def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
     """Goes to each page in turn, and gives its name."""
-    question = actions.questions()[0].id
+    question = practice_course().master.questions[0].id
     last = max(path.name for path in (folder / "uploads").iterdir())
     addresses = {
         "class": "/",
@@ -148,7 +149,7 @@ def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
             page.get_by_label("Reason").first.fill("The handout was unclear")
         if link:
             follow(page.locator("main"), link)
-            wait_for_chore(page)
+            wait_for_job(page)
         yield name
 
 

@@ -12,25 +12,30 @@ from pathlib import Path
 
 import numpy as np
 
-from autograder.corpus.loading import load_corpus
+from autograder.course import load_course
 from autograder.judge.cases import recording
-from autograder.judge.cases.answer_cache import Memo
+from autograder.judge.cases.answer_cache import AnswerCache
 from autograder.sandbox.protocol.messages import Reply
 from autograder.sandbox.protocol.steps import perform
 from autograder.sentiment.accuracy.credit import credit_for
-from autograder.sentiment.accuracy.hyperparameters import BASELINE
-from autograder.sentiment.accuracy.reference_votes import QUERIES_PER_BATCH, Yardstick
+from autograder.sentiment.accuracy.reference_votes import (
+    QUERIES_PER_BATCH,
+    ReferenceVotes,
+    corpus_of,
+)
 from autograder.sentiment.accuracy.thresholds import thresholds_for
-from autograder.sentiment.places import MODULE_NAMES
-from autograder.settings import load_settings
+from autograder.sentiment.common.hyperparameters import BASELINE
 
 
-def main(submission: str, data: str, course: str) -> None:
+def main(submission: str, data: str, course_file: str) -> None:
     sys.path.insert(0, submission)
-    modules = {name: importlib.import_module(name) for name in MODULE_NAMES}
-    corpus, seed = load_corpus(Path(data)), load_settings(Path(course)).seed
-    inputs = recording.Inputs(seed, 1, corpus.train["sentence"].tolist())
-    for check in recording.record(inputs, Memo("hidden", corpus.fingerprint, str(seed))):
+    course = load_course(Path(course_file)).with_data(Path(data))
+    modules = {name: importlib.import_module(name) for name in course.assignment.modules}
+    corpus, seed = corpus_of(course), course.settings.seed
+    inputs = recording.InputSource(seed, 1, corpus.train["sentence"].tolist())
+    for check in recording.record(
+        course, inputs, AnswerCache(course, "hidden", corpus.fingerprint, str(seed))
+    ):
         for case in check.cases:
             try:
                 value, changed = perform([step.packed for step in case.steps], modules, True)
@@ -39,14 +44,14 @@ def main(submission: str, data: str, course: str) -> None:
             else:
                 assert not changed and not case.fault_in(Reply(value)), check.blank.id
 
-    yardstick, thresholds = Yardstick(corpus, seed), thresholds_for(corpus)
+    votes, thresholds = ReferenceVotes(course, seed), thresholds_for(course)
     final = modules["tuning"].FINAL_SETTINGS
     for settings, threshold in ((BASELINE, thresholds.baseline), (final, thresholds.steps[-1])):
-        yardstick.pipeline.fit(settings)
-        starts = range(0, len(yardstick.queries), QUERIES_PER_BATCH)
-        labels = [yardstick.pipeline.predict(n, n + QUERIES_PER_BATCH) for n in starts]
-        predicted = np.searchsorted(yardstick.labels, np.concatenate(labels))
-        credit = credit_for(predicted, yardstick.votes(settings), yardstick)
+        votes.pipeline.fit(settings)
+        starts = range(0, len(votes.queries), QUERIES_PER_BATCH)
+        labels = [votes.pipeline.predict(n, n + QUERIES_PER_BATCH) for n in starts]
+        predicted = np.searchsorted(votes.labels, np.concatenate(labels))
+        credit = credit_for(predicted, votes.votes(settings), votes)
         assert (credit.accuracy or 0) >= threshold
 
 

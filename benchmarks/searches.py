@@ -19,9 +19,10 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.neighbors import KNeighborsClassifier
 
 from autograder.corpus.loading import load_corpus
-from autograder.judge.cases.course_code import reference
-from autograder.sentiment.accuracy.hyperparameters import BASELINE
-from autograder.sentiment.accuracy.pipeline_driver import Pipeline
+from autograder.course import practice_course
+from autograder.judge.cases.reference import reference_of
+from autograder.sentiment.common.hyperparameters import BASELINE
+from autograder.sentiment.common.pipeline_driver import Pipeline
 
 K = 25
 KS = [1, 3, 5, 7, 9, 11, 15, 19, 25, 31]
@@ -30,7 +31,7 @@ _ACCURACY_TOLERANCE = 0.01
 
 
 def main(data: str) -> None:
-    corpus = load_corpus(Path(data))
+    corpus, reference = load_corpus(Path(data)), reference_of(practice_course()).module
     y_train, y_dev = corpus.train["label"].to_numpy(), corpus.dev["label"].to_numpy()
     pipeline = Pipeline(corpus.train["sentence"].tolist(), y_train, corpus.dev["sentence"].tolist())
     train, dev = pipeline.vectorize(reference("vectorization"), BASELINE)

@@ -14,14 +14,9 @@ from pathlib import Path
 
 import psutil
 
-from autograder.corpus.loading import load_corpus
-from autograder.sentiment.demo.sample_class import (
-    ASSIGNMENT_COLUMN,
-    SampleClass,
-    SampleStudent,
-    write_sample_class,
-)
+from autograder.course import practice_course
 from benchmarks.measure import memory_of
+from demo.sample_class import ASSIGNMENT_COLUMN, SampleClass, SampleStudent, write_sample_class
 
 SAMPLING_SECONDS = 0.5
 ORPHAN_PATIENCE_SECONDS = 10
@@ -108,7 +103,9 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     options.out.mkdir(parents=True)
-    sample = write_sample_class(options.out, options.students, load_corpus(options.data))
+    sample = write_sample_class(
+        options.out, options.students, practice_course().with_data(options.data)
+    )
     graded, course = options.out / "graded", options.out / "course.toml"
     course.write_text('format = 1\nseed = "whole-class"\n')
     batch = ["batch", sample.download, "--data", options.data, "--out", graded]

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from autograder import paths
-from autograder.judge.rubric import rubric_version
+from tests.support.bundled import COURSE
 from tests.support.environments import borrowing_venv, run, served_page, tool
 from tests.support.submissions_for_ci import reference_with, snooping
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.full
 
 PIP_OPTIONS = ("--quiet", "--no-deps", "--no-build-isolation", "--no-index")
 
@@ -97,7 +97,7 @@ def test_each_grades_a_class_hides_its_solutions_and_serves_the_desk(
     with (out / "grades.csv").open(encoding="utf-8-sig") as file:
         assert [row["score"] for row in csv.DictReader(file)] == ["94", "0"]
     result = json.loads((out / "students/student01/result.json").read_text())
-    assert result["rubric_version"] == rubric_version()
+    assert result["rubric_version"] == COURSE.rubric_version
     assert "Who is at the desk?" in served_page([install.command, "serve", out], install.folder)
 
 

@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from autograder import paths
-from autograder.authoring.release.student_files import solved_files
 from autograder.cli import build_parser, main
 from autograder.storage import write_atomically, zip_bytes
+from tests.support.bundled import solved_files
 from tests.support.environments import run, served_page
 from tests.support.fake_canvas import TOKEN, FakeCanvas
 
 DOCS = paths.ROOT / "docs"
-PAGES = [paths.ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [paths.ROOT / "README.md", paths.ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 # In the order of a term: each page goes on with the files of those before it.
 RUN_IN_ORDER = ["guide", "ta", "class", "platforms", "ci", "nbgrader", "new-assignment", "corpus"]
 # These need the real download. tests/cli/test_data.py has one on loopback.
@@ -57,7 +57,7 @@ def work(practice, tmp_path, monkeypatch):
     """The files that the manual supposes a reader has. The practice corpus stands for SST-2."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(paths.PRACTICE_CORPUS, "data/sst2")
-    solved = solved_files(practice)
+    solved = solved_files()
     damaged = solved | {"sentiment.ipynb": b""}
     uploads = {
         "student01.zip": zip_bytes(solved.items()),
@@ -71,7 +71,7 @@ def work(practice, tmp_path, monkeypatch):
     practice.train.to_excel("tickets.xlsx", index=False)
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_a_reader_gets_through_a_whole_term(work, monkeypatch, capsys):
     monkeypatch.setenv("CANVAS_TOKEN", TOKEN)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
@@ -100,4 +100,5 @@ def type_in(words, capsys):
     else:
         assert main(arguments) == 0, (words, capsys.readouterr())
         if arguments[0] == "course":
-            Path(arguments[1]).write_text(Path(arguments[1]).read_text() + LATE)
+            written = Path("course.toml")
+            written.write_text(f"environments = []\n{written.read_text()}{LATE}")

@@ -10,14 +10,17 @@ import zipfile
 import pytest
 
 import autograder
-from autograder import description, paths
+from autograder import paths
 from autograder.cli import main
+from autograder.course import description, load_course
 from autograder.judge.grading import Judge
 from autograder.judge.plugins import reference_for
-from autograder.judge.rubric import rubric_version
-from autograder.judge.submission import Submission
-from autograder.settings import load_settings
+from autograder.reports.html import feedback_page
+from autograder.submission import Submission
+from tests.support.bundled import ASSIGNMENT
+from tests.support.edits import edited
 from tests.support.environments import run
+from tests.support.results import result_of
 
 TIES_IGNORED = "\ndef commonest(counts):\n    return max(counts, key=counts.get)\n"
 
@@ -29,6 +32,8 @@ def command(*arguments):
 @pytest.fixture
 def starter(tmp_path):
     assert command("new", tmp_path / "hw") == 0
+    course = tmp_path / "hw/course.toml"
+    course.write_text("environments = []\n" + course.read_text())
     return tmp_path / "hw"
 
 
@@ -40,7 +45,7 @@ def hand_in(starter, folder, addition=""):
 
 def test_each_new_assignment_has_its_own_seed_and_replaces_nothing(starter, tmp_path, capsys):
     command("new", tmp_path / "other")
-    seeds = {load_settings(f / "course.toml").seed for f in (starter, tmp_path / "other")}
+    seeds = {load_course(f / "course.toml").settings.seed for f in (starter, tmp_path / "other")}
     assert len(seeds) == 2
     (starter / "reference/words.py").write_text("mine")
     assert command("new", starter) == 1
@@ -58,7 +63,6 @@ def test_the_starter_is_released_and_its_class_graded(starter, tmp_path):
     hand_in(starter, tmp_path / "class/ties", TIES_IGNORED)
     shutil.copy(tmp_path / "rel.zip", tmp_path / "class/untouched.zip")
     assert command("batch", tmp_path / "class", *course, "--out", out, "--jobs", 1) == 0
-    description.use(None)
     assert (
         command("override", out, "ties", "--function=commonest", "--points=4.5", "--reason=x") == 0
     )
@@ -95,22 +99,22 @@ def test_the_starter_has_a_gradescope_zip_and_report(starter, tmp_path):
 def test_a_corpus_is_asked_for_only_where_there_is_one(starter, course_file, tmp_path, capsys):
     assert command("release", "--course", course_file, "--out", tmp_path / "a") == 1
     assert "--data" in capsys.readouterr().err
-    with pytest.raises(autograder.SetupError, match="only then"):
+    with pytest.raises(autograder.SetupError, match="has no corpus"):
         autograder.grade(tmp_path, paths.DATA / "practice", starter / "course.toml")
 
 
 @pytest.mark.slow
 def test_a_sixth_module_needs_its_reference_its_suite_and_one_line(practice, tmp_path):
-    bundled, folder = description.current(), tmp_path / "six"
+    bundled, folder = ASSIGNMENT, tmp_path / "six"
     for name in ("student", "reference", "suites"):
         shutil.copytree(getattr(bundled.folders, name), folder / name)
     text = (bundled.folder / description.FILE_NAME).read_text()
     text = re.sub(r"(?m)^(student|reference) = .*", r'\1 = "\1"', text)
     (folder / description.FILE_NAME).write_text(text)
-    (folder / "course.toml").write_text('seed = "six modules"\n[assignment]\nfolder = "."\n')
-    settings = load_settings(folder / "course.toml")
-    settings.use_assignment()
-    before = rubric_version()
+    (folder / "course.toml").write_text(
+        'seed = "six modules"\nenvironments = []\n[assignment]\nfolder = "."\n'
+    )
+    before = load_course(folder / "course.toml").rubric_version
 
     (folder / "reference/sixth.py").write_text("def double(x):\n    return 2 * x\n")
     (folder / "suites/test_sixth.py").write_text(
@@ -119,12 +123,50 @@ def test_a_sixth_module_needs_its_reference_its_suite_and_one_line(practice, tmp
         "def test_double(sixth):\n    assert sixth.double(2) == 4\n"
     )
     with pytest.raises(autograder.SetupError, match=r"sixth .* would never be graded"):
-        settings.use_assignment()
+        load_course(folder / "course.toml")
     line = '    { name = "sixth", kind = "module" },\n'
     (folder / description.FILE_NAME).write_text(text.replace("parts = [\n", "parts = [\n" + line))
-    with Judge(practice, settings) as judge:
-        right = reference_for(practice)
+    with Judge(load_course(folder / "course.toml").with_data(practice.directory)) as judge:
+        right = reference_for(judge.course)
         wrong = Submission({**right.files, "sixth.py": b"def double(x):\n    return x\n"})
         results = [judge.grade(work, "student01", parts=["sixth"]) for work in (right, wrong)]
     assert [(result.score, result.max_score) for result in results] == [(2.5, 102.5), (0, 102.5)]
     assert results[0].rubric_version != before
+
+
+@pytest.mark.slow
+def test_two_assignments_are_graded_in_one_process_in_turns(starter, judge):
+    words = load_course(starter / "course.toml")
+    ties = Submission(
+        {"words.py": (starter / "reference/words.py").read_bytes() + TIES_IGNORED.encode()}
+    )
+    recall = edited(metrics="recall = precision")
+    with Judge(words) as other:
+        for _ in range(2):
+            theirs, ours = other.grade(ties, "a"), judge.grade(recall, "b", parts=["metrics"])
+            assert (theirs.score, theirs.max_score, ours.score, ours.max_score) == (9, 10, 13, 100)
+            assert "Counting words" in feedback_page(theirs) and "Rule W4" in feedback_page(theirs)
+            assert ASSIGNMENT.title in feedback_page(ours) and "Rule M" in feedback_page(ours)
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "cause"),
+    [
+        ("course.toml", "titel = 'Words'", "titel"),
+        ("suites/test_words.py", "def test_(:", "The hidden suites are broken"),
+        ("assignment.toml", "[rulez]", "rulez"),
+    ],
+)
+def test_a_fault_in_the_assignment_withholds_the_grade_in_place_of_an_earlier_one(
+    starter, tmp_path, file, text, cause
+):
+    out = tmp_path / "out"
+    result_of().save(out / "result.json")
+    (out / "feedback.html").write_text("10 / 10")
+    (starter / file).write_text((starter / file).read_text() + text)
+    upload = hand_in(starter, tmp_path / "student01")
+    assert command("grade", upload, "--course", starter / "course.toml", "--out", out) == 1
+    result = autograder.read_result(out / "result.json")
+    assert (result.status, result.score, result.checks) == ("grader_error", None, [])
+    assert cause in result.problem
+    assert "Grade withheld" in (out / "feedback.html").read_text()

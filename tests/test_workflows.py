@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 from autograder import paths
-from autograder.sentiment import places
-from autograder.settings import load_settings
+from autograder.course import load_course
+from tests.support.bundled import FOLDERS
 from tests.support.environments import run, tool
 from tests.support.readers import read_commands, read_markdown
 from tests.support.submissions_for_ci import RAISES_COMMANDS, reference_with, snooping
@@ -45,7 +45,7 @@ def plan(workspace, repositories, status=0):
 
 
 def test_actionlint_accepts_every_workflow():
-    workflows = [*GITHUB.glob("workflows/*"), *places.ASSIGNMENT.glob(".github/workflows/*")]
+    workflows = [*GITHUB.glob("workflows/*"), *FOLDERS.student.glob(".github/workflows/*")]
     assert len(workflows) >= 3
     assert run(tool("actionlint"), "-shellcheck", tool("shellcheck"), *workflows) == ""
 
@@ -88,7 +88,7 @@ def test_the_course_file_joins_the_secret_seed_to_the_committed_settings(workspa
     assert "COURSE_SEED" in run_step(INSTALL, "Write the course file", workspace, 1, SEED="")
     (workspace / ".github/course.toml").write_bytes(b"\xef\xbb\xbf[limits]\r\nmemory_mb = 900")
     run_step(INSTALL, "Write the course file", workspace, SEED='a"b\\$c')
-    settings = load_settings(workspace / "course.toml")
+    settings = load_course(workspace / "course.toml").settings
     assert (settings.seed, settings.limits.memory_mb) == ('a"b\\$c', 900)
 
 

@@ -95,6 +95,14 @@ jobs:
       - name: Download SST-2
         if: ${{ !vars.CORPUS }}
         run: test -f data/sst2/train.tsv || autograder data --out data/sst2
+      - uses: actions/cache@v5
+        with:
+          path: ~/.local/share/autograder-environments
+          key: environments-${{ hashFiles('autograder/judge/versions/*.py', 'assignment/requirements.txt', '.github/course.toml') }}
+      # Without them, right work is still graded. Work that might need one is held.
+      - name: Build the other environments
+        continue-on-error: true
+        run: autograder environment build
       - uses: actions/download-artifact@v7
         with:
           name: submission-${{ matrix.student.id }}

@@ -7,7 +7,7 @@ from autograder.classroom.grades.sheet import SHEET_NAME
 from autograder.classroom.grades.totals import Standing
 from autograder.reports import outline
 from autograder.reports.class_summary import Concern, StudentRow
-from autograder.results import Result
+from autograder.results import UNTRIED_VERSIONS, Result
 from autograder.text import clip, points
 
 MAX_DETAIL_CHARACTERS = 4000
@@ -18,6 +18,13 @@ CONCERNS = {
         "The points may be too low through no fault of the student's. Fix the cause and run the "
         "batch again, override the part, or accept the points: "
         "autograder override OUT STUDENT --clear-hold --reason TEXT",
+        True,
+    ),
+    "environment": (
+        "Not tried with other versions of Python",
+        "An environment could not be built, so these points may be too low. `autograder "
+        "environment build` says why. Fix that and run the batch again, or accept all such "
+        "points: autograder override OUT --everyone --clear-hold --reason TEXT",
         True,
     ),
     "waiting": ("Not graded yet", "Let the batch finish.", True),
@@ -44,7 +51,7 @@ CONCERNS = {
     ),
     "name": ("Matched to the roster by name alone", "Check that these are right.", False),
 }
-_BLOCKING = ("hold", "waiting", "fault", "upload", "doubt", "unmatched")
+_BLOCKING = ("hold", "environment", "waiting", "fault", "upload", "doubt", "unmatched")
 
 
 def concerns(
@@ -88,7 +95,10 @@ def concerns_about(standing: Standing) -> list[tuple[str, str]]:
 
 def _urgent_concerns_about(standing: Standing) -> list[tuple[str, str]]:
     result = standing.result
-    found = [("hold", hold.message) for hold in standing.holds]
+    found = [
+        ("environment", "") if hold.cause == UNTRIED_VERSIONS else ("hold", hold.message)
+        for hold in standing.holds
+    ]
     found += [("doubt", doubt) for doubt in standing.doubts]
     found += [("warning", warning) for warning in standing.student.warnings]
     found += [

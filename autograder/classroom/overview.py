@@ -2,24 +2,22 @@
 
 from collections import defaultdict
 
-from autograder import description
 from autograder.classroom.concerns import concerns, concerns_about
 from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.grades.weights import weighted
 from autograder.classroom.store.records import sources_folder
-from autograder.judge import plugins
-from autograder.judge.submission import Submission
 from autograder.reports import outline
 from autograder.reports.causes import causes
 from autograder.reports.class_summary import (
+    CauseTally,
     ClassSummary,
     FunctionTally,
-    Mistake,
-    Move,
+    Regrade,
     StudentRow,
 )
 from autograder.results import Result
+from autograder.submission import Submission
 from autograder.text import clip
 
 MAX_NOTE_CHARACTERS = 600
@@ -28,8 +26,8 @@ MAX_NOTE_CHARACTERS = 600
 class Overview:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._summary = ClassSummary(out=str(ledger.out), title=description.current().title)
-        self._summary.marked_parts = description.current().parts_of_kind("written")
+        self._summary = ClassSummary(out=str(ledger.out), title=ledger.course.assignment.title)
+        self._summary.marked_parts = ledger.course.assignment.parts_of_kind("written")
         self._found: dict[str, list[tuple[str, str]]] = {}
         self._rows: dict[str, StudentRow] = {}
         self._by_hash: dict[str, dict[str, StudentRow]] = defaultdict(dict)
@@ -45,7 +43,7 @@ class Overview:
         self._found[student.id] = concerns_about(standing)
         if result.score is None:
             return
-        earned = weighted(result, self._ledger.settings)
+        earned = weighted(result, self._ledger.course)
         self._tally_functions(earned)
         self._tally_causes(earned, row)
         if code := self._code_hash(result):
@@ -63,12 +61,14 @@ class Overview:
         for change in record.changes:
             if row := self._rows.get(change.student):
                 checks = [(c.check, c.before, c.after) for c in change.checks]
-                summary.moves.append(Move(row, change.before, change.after, change.causes, checks))
+                summary.moves.append(
+                    Regrade(row, change.before, change.after, change.causes, checks)
+                )
         return summary
 
     def _code_hash(self, result: Result) -> str | None:
         """Notebooks are left out, since running one changes it. Results from CI have no sources."""
-        modules = description.current().modules
+        modules = self._ledger.course.assignment.modules
         if not any(check.score for check in result.checks if check.part in modules):
             return None
         folder = sources_folder(self._ledger.out, result.student)
@@ -81,7 +81,7 @@ class Overview:
 
     def _tally_functions(self, result: Result) -> None:
         for part in outline.parts_of(result):
-            if description.current().kind_of(part.name) == "written":
+            if part.kind == "written":
                 continue
             tallies = self._summary.functions.setdefault(part.name, {})
             for function in part.functions:
@@ -92,7 +92,7 @@ class Overview:
         for cause in causes(result):
             if cause.outcome not in ("not_attempted", "blocked"):
                 hint = clip(cause.hint or "", MAX_NOTE_CHARACTERS)
-                new = Mistake(cause.function or cause.part, hint, title=cause.title)
+                new = CauseTally(cause.function or cause.part, hint, title=cause.title)
                 mistake = self._summary.mistakes.setdefault(cause.key, new)
                 mistake.students.append(row)
                 mistake.points += cause.points
@@ -121,5 +121,5 @@ def _row_of(standing: Standing) -> StudentRow:
         baseline_accuracy=automatic.baseline_accuracy,
         final_accuracy=automatic.final_accuracy,
         notes=[clip(note, MAX_NOTE_CHARACTERS) for note in notes],
-        measures=plugins.leaderboard(automatic, with_sealed=True),
+        measures=automatic.leaderboard | automatic.sealed.measures,
     )

@@ -7,9 +7,11 @@ import argparse
 import gc
 import importlib
 import io
+import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from autograder.cli.options import EXIT_FAULT, EXIT_INTERRUPTED, Commands
 from autograder.errors import SetupError
@@ -59,7 +61,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Any terminal, any student's name.
     try:
-        return arguments.run(arguments) or 0
+        with _safe_path():
+            return arguments.run(arguments) or 0
     except BrokenPipeError:  # As after `| head`.
         return EXIT_FAULT
     except (SetupError, OSError) as error:
@@ -68,3 +71,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("autograder: interrupted", file=sys.stderr)
         return EXIT_INTERRUPTED
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """No Python that we start may import from the working folder, which could be a student's."""
+    before = os.environ.get("PYTHONSAFEPATH", "")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before

@@ -12,8 +12,7 @@ from autograder.cli import options
 if TYPE_CHECKING:
     from autograder.classroom.batch.grading_pass import Summary
     from autograder.classroom.store.records import Change
-    from autograder.classroom.store.setup import Setup
-    from autograder.settings import Settings
+    from autograder.course import Course
 
 _MAX_LISTED = 10
 
@@ -46,15 +45,23 @@ def add_class_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, help="folder for the class's results")
     add_remembered_options(parser)
     parser.add_argument(
-        "--jobs", type=job_count, metavar="N", help="students at a time (default: one a core)"
+        "--jobs",
+        type=options.job_count,
+        metavar="N",
+        help="students at a time (default: one a core)",
     )
 
 
 def add_remembered_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", type=Path, help="the corpus (default: the class's own)")
+    parser.add_argument(
+        "--data", type=Path, help="the corpus (default: the class's own, or the course file's)"
+    )
     options.add_column_options(parser)
     parser.add_argument(
-        "--course", type=Path, metavar="FILE", help="course settings (default: the class's own)"
+        "--course",
+        type=Path,
+        metavar="FILE",
+        help="the course file (default: the class's own, or ./course.toml)",
     )
     parser.add_argument(
         "--allow-unconfined",
@@ -63,50 +70,41 @@ def add_remembered_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def remembered(arguments: argparse.Namespace, out: Path) -> "tuple[Setup, Settings]":
+def remembered(arguments: argparse.Namespace, out: Path) -> "Course":
     """What the command line says, and for the rest what the class remembers."""
-    from autograder.classroom.store.setup import Setup, settings_of
+    from autograder.classroom.store.setup import Setup, course_of
 
-    settings, setup = settings_of(out, arguments.course, for_grading=True), Setup.load(out)
-    if not (arguments.course or setup.course):
-        print(f"The course's seed is kept in {settings.path}")
-    if arguments.data and arguments.data.resolve() != setup.data:
-        setup.data, setup.text_column, setup.label_column = arguments.data, None, None
-    setup.text_column = arguments.text_column or setup.text_column
-    setup.label_column = arguments.label_column or setup.label_column
-    return setup, settings
-
-
-def job_count(text: str) -> int:
-    if (count := int(text)) < 1:
-        raise ValueError(text)
-    return count
+    course = course_of(out, arguments.course, for_grading=True)
+    if not (arguments.course or Setup.load(out).course):
+        options.say_where_the_seed_is(course.settings.path)
+    return options.with_data_from(arguments, course)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return grade(arguments, arguments.submissions)
+    return grade(arguments, arguments.submissions, arguments.assignment, arguments.only)
 
 
-def grade(arguments: argparse.Namespace, downloads: Sequence[Path]) -> int:
+def grade(
+    arguments: argparse.Namespace,
+    downloads: Sequence[Path],
+    assignment: str | None = None,
+    only: bool = False,
+) -> int:
     from autograder.classroom.batch.whole_class import grade_class
-    from autograder.classroom.store.setup import corpus_of
     from autograder.text import for_log, one_line
 
-    setup, settings = remembered(arguments, arguments.out)
-    if corpus := corpus_of(arguments.out, setup):
-        practice = "Grading on the practice corpus, which is model-written and model-labelled."
-        for line in [practice] * corpus.is_practice + list(corpus.warnings):
-            print(for_log(line))
+    course = remembered(arguments, arguments.out)
+    options.read_corpus(course)
+    if course.corpus and course.corpus.is_practice:
+        print("Grading on the practice corpus, which is model-written and model-labelled.")
     summary = grade_class(
         downloads,
         arguments.out,
-        corpus,
-        settings,
-        jobs=arguments.jobs or _jobs_that_fit(settings.limits.memory_mb),
-        assignment=getattr(arguments, "assignment", None),
+        course,
+        jobs=arguments.jobs or _jobs_that_fit(course.settings.limits.memory_mb),
+        assignment=assignment,
         allow_unconfined=arguments.allow_unconfined,
-        only=getattr(arguments, "only", False),
-        columns=(setup.text_column, setup.label_column),
+        only=only,
     )
     print(for_log(f"Inputs: {', '.join(map(str, summary.inputs))}"))
     for line in _report(summary):

@@ -54,17 +54,17 @@ def register(commands: options.Commands) -> None:
 
 
 def run_pull(arguments: argparse.Namespace) -> int:
-    from autograder.classroom.platforms.canvas.address import Address
-    from autograder.classroom.platforms.canvas.pull import pull
-    from autograder.classroom.store.setup import Setup, settings_of
+    from autograder.classroom.canvas.pull import pull
+    from autograder.classroom.store.setup import course_of
+    from autograder.platforms.canvas.address import Address
 
     out = arguments.out
     address = Address.parse(arguments.address) if arguments.address else None
-    assignment = settings_of(out, arguments.course).use_assignment()
-    fetched = pull(out, address)
+    course = options.with_data_from(arguments, course_of(out, arguments.course))
+    fetched = pull(course, out, address)
     _show(fetched.lines)
     status = 0
-    lacks_corpus = assignment.corpus and not (arguments.data or Setup.load(out).data)
+    lacks_corpus = course.assignment.corpus and not course.settings.data
     if not fetched.submissions:
         _show(["Nobody has handed anything in yet. Run this again later."])
     elif arguments.fetch_only or lacks_corpus:
@@ -83,8 +83,8 @@ def run_pull(arguments: argparse.Namespace) -> int:
 
 def run_push(arguments: argparse.Namespace) -> int:
     from autograder.classroom.actions.opening import open_ledger, refresh_files
-    from autograder.classroom.platforms.canvas.plan import PushOptions, make_plan
-    from autograder.classroom.platforms.canvas.push import note_agreement, push
+    from autograder.classroom.canvas.plan import PushOptions, make_plan
+    from autograder.classroom.canvas.push import note_agreement, push
     from autograder.classroom.store.records import exclusive_use, load_class
 
     load_class(arguments.out)  # Before the lock, which would create a mistyped folder.

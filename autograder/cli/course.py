@@ -4,8 +4,10 @@ import argparse
 import shlex
 from pathlib import Path
 
+from autograder.authoring.starting import example_names, write_example
 from autograder.cli.options import Commands
-from autograder.course.examples import example_names, write_example
+
+_USUAL = Path("course.toml")
 
 
 def register(commands: Commands) -> None:
@@ -15,7 +17,9 @@ def register(commands: Commands) -> None:
         description="Write an example course file, with a new secret seed. It sets the title, the "
         "work, the points and the late policy.",
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help="a new file, such as course.toml")
+    parser.add_argument(
+        "file", type=Path, nargs="?", default=_USUAL, metavar="FILE", help="default: %(default)s"
+    )
     parser.add_argument(
         "--example", choices=example_names(), default="whole", help="(default: whole)"
     )
@@ -25,5 +29,5 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     write_example(arguments.example, arguments.file)
     print(f"Wrote {arguments.file}. It holds the seed: keep it from students.")
-    course = shlex.quote(str(arguments.file))
-    print(f"Next: edit it, then run autograder release --course {course} --data DIR --out hw")
+    named = [] if arguments.file == _USUAL else ["--course", str(arguments.file)]
+    print("Next: edit it, then run", shlex.join(["autograder", "release", *named, "--out", "hw"]))

@@ -2,10 +2,11 @@
 
 import argparse
 import shlex
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.cli.options import Commands, add_column_options, add_course_option, settings_from
+from autograder.cli.options import Commands, add_column_options, add_course_option
 from autograder.errors import SetupError
 from autograder.text import for_log
 
@@ -37,17 +38,21 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from autograder.corpus.download import download_sst2, import_corpus
+    from autograder.corpus import download
     from autograder.corpus.loading import is_table
     from autograder.corpus.splitting import DEFAULT_SEED
+    from autograder.course import load_course, practice_course
+    from autograder.course.settings import FILE_NAME
 
-    if getattr(arguments, "course", None):
-        settings_from(arguments)
-    source, out = arguments.source, arguments.out or SST2_FOLDER
-    columns, seed = (
-        (arguments.text_column, arguments.label_column),
-        getattr(arguments, "seed", None),
+    # The seed plays no part here, so no default course file is made for it.
+    has_course = arguments.course or Path(FILE_NAME).exists()
+    course = load_course(arguments.course, for_grading=False) if has_course else practice_course()
+    described = course.assignment.corpus
+    import_corpus = partial(
+        download.import_corpus, label_names=described.label_columns if described else ()
     )
+    source, out = arguments.source, arguments.out or SST2_FOLDER
+    columns, seed = (arguments.text_column, arguments.label_column), arguments.seed
     if source and is_table(source):
         out = arguments.out or SST2_FOLDER.parent / source.stem
         corpus = import_corpus(source, out, *columns, seed=DEFAULT_SEED if seed is None else seed)
@@ -57,14 +62,17 @@ def run(arguments: argparse.Namespace) -> None:
     elif source:
         corpus = import_corpus(source, out, *columns, only_sst2=arguments.out is None)
     else:
-        corpus = download_sst2(out)
-    options = [f"{flag}={name}" for flag, name in zip(COLUMN_FLAGS, columns, strict=True) if name]
+        corpus = download.download_sst2(out)
     print(for_log(_describe(corpus)))
-    options += ["--course", str(getattr(arguments, "course", None) or "course.toml"), "--out", "hw"]
-    print(
-        "Next, with your course file:",
-        shlex.join(["autograder", "release", "--data", str(out), *options]),
-    )
+    words = [
+        "autograder",
+        "release",
+        *(["--course", str(arguments.course)] if arguments.course else []),
+    ]
+    if course.settings.data != out.resolve():
+        words += ["--data", str(out)]
+    words += [f"{flag}={name}" for flag, name in zip(COLUMN_FLAGS, columns, strict=True) if name]
+    print("Next, with your course file:", shlex.join([*words, "--out", "hw"]))
 
 
 def _describe(corpus: "Corpus") -> str:

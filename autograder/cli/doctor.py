@@ -4,11 +4,15 @@ import argparse
 import contextlib
 import platform
 from collections.abc import Callable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
+from autograder import paths
 from autograder.cli import options
-from autograder.cli.data import COLUMN_FLAGS, SST2_FOLDER
+from autograder.cli.data import SST2_FOLDER
 from autograder.errors import SetupError
+
+if TYPE_CHECKING:
+    from autograder.course import Course
 
 # What each protection does, and what it takes.
 PROTECTIONS = {
@@ -27,25 +31,28 @@ def register(commands: options.Commands) -> None:
         description="Try each protection for real, and read the corpus and the course file.",
         epilog="Exit status: 0 when ready to grade, 1 when not.",
     )
-    parser.add_argument(
-        "--data", type=Path, default=SST2_FOLDER, metavar="DIR", help="default: %(default)s"
-    )
-    for flag in COLUMN_FLAGS:
-        parser.add_argument(flag, metavar="NAME", help="if it is not found by its name")
+    options.add_corpus_options(parser)
     options.add_course_option(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder import description, paths
-    from autograder.judge.rubric import rubric_version
+    from autograder.course import load_course, practice_course
 
     _say("Machine", f"Python {platform.python_version()}, {platform.platform(terse=True)}")
-    ready = [_report("Course", _course, arguments)]  # It names the assignment, so it comes first.
-    _say("Grader", f"{paths.PACKAGE}, rubric {rubric_version()}")
-    if description.current().corpus:
-        ready.append(_report("Corpus", _corpus, arguments))
-    ready += [_report("Versions", _versions, arguments), _report("Sandbox", _sandbox, arguments)]
+    try:
+        course = options.with_data_from(arguments, load_course(arguments.course))
+    except SetupError as error:
+        _say("Course", f"NOT READY. {error}")
+        _report("Sandbox", _sandbox, practice_course())
+        ready = [False]
+    else:
+        _say("Course", f"{course.settings.path}, for {course.assignment.title}")
+        _say("Grader", f"{paths.PACKAGE}, rubric {course.rubric_version}")
+        if course.assignment.corpus and not course.settings.data:
+            course = course.with_data(SST2_FOLDER, arguments.text_column, arguments.label_column)
+        steps = {"Corpus": _corpus, "Versions": _versions, "Sandbox": _sandbox}
+        ready = [_report(name, step, course) for name, step in steps.items()]
     if not all(ready):
         print("Not ready to grade. Fix what is marked NOT READY, and run this again.")
         return options.EXIT_FAULT
@@ -53,54 +60,46 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _report(
-    name: str, examine: Callable[[argparse.Namespace], str], arguments: argparse.Namespace
-) -> bool:
+def _report(name: str, examine: Callable[["Course"], str], course: "Course") -> bool:
     try:
-        _say(name, examine(arguments))
+        _say(name, examine(course))
     except (SetupError, OSError) as error:
         _say(name, f"NOT READY. {error}")
         return False
     return True
 
 
-def _corpus(arguments: argparse.Namespace) -> str:
-    corpus = options.corpus_from(arguments)
+def _corpus(course: "Course") -> str:
+    if not (corpus := course.corpus):
+        return "This assignment needs none"
     rows = f"{len(corpus.train):,} train and {len(corpus.dev):,} dev rows"
-    return f"{corpus.name} in {corpus.directory}, {rows}"
+    return "\n  ".join([f"{corpus.name} in {corpus.directory}, {rows}", *corpus.warnings])
 
 
-def _course(arguments: argparse.Namespace) -> str:
-    from autograder.settings import load_settings
+def _versions(course: "Course") -> str:
+    from autograder.common import versions
+    from autograder.judge.versions import environments
 
-    settings = load_settings(arguments.course)
-    return f"{settings.path}, for {settings.use_assignment().title}"
-
-
-def _versions(arguments: argparse.Namespace) -> str:
-    from autograder.judge.versions import environments, record
-
-    added = environments.added()
-    for environment in added:
-        environment.check_unchanged()
-    return "\n  ".join([record.in_words(record.installed()), *(e.title for e in added)])
+    for environment in environments.added():
+        environment.provide()
+    titles = (offer.title for offer in environments.offered(course))
+    return "\n  ".join([versions.in_words(versions.installed()), *titles])
 
 
-def _sandbox(arguments: argparse.Namespace) -> str:
+def _sandbox(course: "Course") -> str:
     if platform.system() == "Windows":
         raise SetupError("Grading needs Linux. Use the Dockerfile or WSL 2: see docs/install.md.")
     try:
-        return f"confines student code\n{_protections(arguments, allow_unconfined=False)}"
+        return f"confines student code\n{_protections(course, allow_unconfined=False)}"
     except SetupError as refusal:
-        raise SetupError(f"{refusal}\n{_protections(arguments, allow_unconfined=True)}") from None
+        raise SetupError(f"{refusal}\n{_protections(course, allow_unconfined=True)}") from None
 
 
-def _protections(arguments: argparse.Namespace, allow_unconfined: bool) -> str:
+def _protections(course: "Course", allow_unconfined: bool) -> str:
     from autograder.judge.sandboxes import Sandboxes
-    from autograder.settings import Limits
 
-    private = filter(None, [arguments.data, arguments.course])
-    with contextlib.closing(Sandboxes(Limits(), private, allow_unconfined)) as sandboxes:
+    private = filter(None, [course.settings.data, course.settings.path])
+    with contextlib.closing(Sandboxes(course, private, allow_unconfined)) as sandboxes:
         working = sandboxes.protections()
     return "\n".join(
         f"  {name:<9}on   {purpose}" if name in working else f"  {name:<9}off  needs {need}"

@@ -6,27 +6,29 @@ from pathlib import Path
 
 from autograder.cli import options
 
-_EXAMPLES = """examples:
-  autograder environment add oldest    the oldest Python and libraries that students may use
-  autograder environment add newest    the newest
-  autograder environment add colab --python 3.12 --with 'numpy==2.0.*' 'pandas==2.2.*'
+_EXAMPLES = """The oldest, the newest and Colab's are built when they are first needed. examples:
+  autograder environment build    build them now, such as before you go offline
+  autograder environment add lab --python 3.13 --with 'numpy==2.1.*' 'pandas==2.2.*'
 """
 
 
 def register(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "environment",
-        help="add another Python and libraries, for work that needs them",
-        description="Work that loses points may be graded again in each environment listed here.",
+        help="list, build or add other Pythons, for work that needs them",
+        description="Work that loses points is tried in each environment listed here.",
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.set_defaults(run=run_list)
+    parser.set_defaults(run=run_list, course=None)
     actions = parser.add_subparsers(title="actions", metavar="ACTION")
-    actions.add_parser("list", help="show the environments")
+    options.add_course_option(actions.add_parser("list", help="show the environments"))
+    build = actions.add_parser("build", help="build those of the course that are not there yet")
+    options.add_course_option(build)
+    build.set_defaults(run=run_build)
 
-    add = actions.add_parser("add", help="build an environment, and try the reference in it")
-    add.add_argument("name", type=_name, metavar="NAME", help="oldest, newest, or any other name")
+    add = actions.add_parser("add", help="build one more, and try the reference in it")
+    add.add_argument("name", type=_name, metavar="NAME", help="a name of your own")
     add.add_argument(
         "--with",
         dest="requirements",
@@ -52,23 +54,36 @@ def register(commands: options.Commands) -> None:
 
 
 def run_list(arguments: argparse.Namespace) -> None:
-    from autograder.judge.versions import environments, record
+    from autograder.common import versions
+    from autograder.course import load_course
+    from autograder.judge.versions import environments
 
-    print(f"The grader's own: {record.in_words(record.installed())}")
-    for environment in environments.added():
-        print(environment.title)
-    print("To add one: `autograder environment add oldest`, or `newest`.")
+    print(f"The grader's own: {versions.in_words(versions.installed())}")
+    for offer in environments.offered(load_course(arguments.course, for_grading=False)):
+        print(offer.title)
+
+
+def run_build(arguments: argparse.Namespace) -> None:
+    from autograder.course import load_course
+    from autograder.judge.versions import environments
+
+    for offer in environments.offered(load_course(arguments.course, for_grading=False)):
+        print(offer.provide().title, flush=True)
+    print(f"They are kept in {environments.home()}")
 
 
 def run_add(arguments: argparse.Namespace) -> None:
-    from autograder.judge.versions import adding
+    from autograder.judge.adding_environments import add
 
-    settings = options.settings_from(arguments)
-    recipe = adding.Recipe(
-        arguments.name, arguments.python, arguments.requirements, arguments.existing
+    environment = add(
+        options.course_from(arguments),
+        arguments.name,
+        python=arguments.python,
+        requirements=arguments.requirements,
+        existing=arguments.existing,
+        parent=arguments.folder,
+        allow_unconfined=arguments.allow_unconfined,
     )
-    print(f"Preparing {recipe.name}. Building takes a minute or two.", flush=True)
-    environment = adding.add(recipe, settings, arguments.folder, arguments.allow_unconfined)
     print(f"Added {environment.title}")
     print("Next: run `autograder batch` again, to regrade the work that needs it.")
 
@@ -77,7 +92,7 @@ def run_remove(arguments: argparse.Namespace) -> None:
     from autograder.judge.versions import environments
 
     environments.remove(arguments.name)
-    print(f"Removed {arguments.name}. The next `autograder batch` grades without it.")
+    print(f"Removed {arguments.name}. One that the course allows is built again when it is needed.")
 
 
 def _name(typed: str) -> str:

@@ -15,10 +15,12 @@ from autograder.cli import options
 from autograder.errors import SetupError
 
 if TYPE_CHECKING:
+    from autograder.classroom.grades.lateness import Timing
     from autograder.classroom.grades.single import Shown
-    from autograder.classroom.store.records import Student
+    from autograder.course import Course
+    from autograder.course.settings import Gradescope, Settings
+    from autograder.platforms.records import Student
     from autograder.results import Result
-    from autograder.settings import Gradescope, Settings
 
 
 class _Graded(NamedTuple):
@@ -67,6 +69,11 @@ def points(text: str) -> float:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    # If this run is killed, an earlier one's files must not pass for its own.
+    earlier = [arguments.out / "result.json", arguments.out / "feedback.html"]
+    for path in filter(None, [*earlier, arguments.junit, arguments.markdown]):
+        path.unlink(missing_ok=True)
     graded = _grade(arguments, started=time.monotonic())
     _write_files(graded, arguments)
     _print(graded, arguments)
@@ -81,47 +88,53 @@ def run(arguments: argparse.Namespace) -> int:
 def _grade(arguments: argparse.Namespace, started: float) -> _Graded:
     """Any fault comes back as a withheld grade, so that no stale report is left standing."""
     from autograder.classroom.grades.single import Shown, as_shown, timing_of
-    from autograder.classroom.platforms import gradescope
-    from autograder.intake.submissions import UploadProblem, read_upload
+    from autograder.common.uploads.file_tree import UploadProblem
+    from autograder.course.settings import Gradescope
+    from autograder.intake.submissions import read_upload, student_of
     from autograder.judge.grading import Judge, ungraded
-    from autograder.settings import Gradescope
+    from autograder.platforms.gradescope import DEADLINE_SHARE, within_memory
     from autograder.text import for_log, one_line
 
     upload = arguments.submission.resolve()
-    student = one_line(arguments.student or (upload.name if upload.is_dir() else upload.stem))
-    corpus, settings, timing, grade_options = None, None, None, {}
-    arguments.out.mkdir(parents=True, exist_ok=True)
+    student = one_line(arguments.student or student_of(upload))
+    course = timing = deadline = on_progress = None
     try:
-        settings = options.settings_from(arguments)
-        if not upload.exists():
-            raise SetupError(f"There is no submission at {arguments.submission}")
-        corpus = options.corpus_from(arguments)
-        submission = read_upload(upload)
+        course = options.course_from(arguments, upload)
         if arguments.gradescope:
-            settings = gradescope.within_memory(settings)
+            course = course.with_settings(limits=within_memory(course.settings))
+        options.read_corpus(course)
+        submission, settings = read_upload(course, upload), course.settings
+        if arguments.gradescope:
             timing = timing_of(_senders(upload, settings), settings)
-            show = partial(as_shown, settings=settings, timing=timing)
-            grade_options = gradescope.grade_options(settings, arguments.gradescope, started, show)
+            deadline = started + settings.gradescope.timeout_minutes * 60 * DEADLINE_SHARE
+            on_progress = partial(_save_progress, arguments.gradescope, course, timing)
         private = [upload, arguments.out]
-        with Judge(
-            corpus, settings, arguments.allow_unconfined, private=private, save_memory=True
-        ) as judge:
-            result = judge.grade(submission, student, **grade_options)
-        shown = as_shown(result, settings, timing)
+        with Judge(course, arguments.allow_unconfined, private=private, save_memory=True) as judge:
+            result = judge.grade(submission, student, deadline=deadline, on_progress=on_progress)
+        shown = as_shown(result, course, timing)
         return _Graded(result, shown, settings.gradescope, submission.origins)
     except UploadProblem as problem:
-        result = ungraded(student, "needs_attention", str(problem), corpus)
+        result = ungraded(course, student, "needs_attention", str(problem))
     except Exception as error:
         fault = str(error) if isinstance(error, SetupError | OSError) else traceback.format_exc()
-        result = ungraded(student, "grader_error", for_log(fault), corpus)
-    return _Graded(
-        result, as_shown(result, settings) if settings else Shown(result), Gradescope(), {}
-    )
+        result = ungraded(course, student, "grader_error", for_log(fault))
+    return _Graded(result, as_shown(result, course) if course else Shown(result), Gradescope(), {})
+
+
+def _save_progress(path: Path, course: "Course", timing: "Timing | None", so_far: "Result") -> None:
+    """Gradescope ends a run without mercy, so the points so far are saved along the way."""
+    from autograder.classroom.grades.single import as_shown
+    from autograder.reports.gradescope import render
+    from autograder.storage import write_atomically
+
+    result, explanations, _ = as_shown(so_far, course, timing)
+    settings = course.settings.gradescope
+    write_atomically(path, render(result, settings, finished=False, explanations=explanations))
 
 
 def _senders(upload: Path, settings: "Settings") -> list["Student"]:
     """Gradescope's metadata lies beside the submission, where no student can write."""
-    from autograder.classroom.platforms.gradescope import RUN_METADATA, senders_of_run
+    from autograder.platforms.gradescope import RUN_METADATA, senders_of_run
     from autograder.text import for_log
 
     if not settings.late:

@@ -30,13 +30,13 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
-    from autograder.classroom.platforms.gradebooks import ExportOptions, fill_export
+    from autograder.classroom.gradebooks import ExportOptions, fill_export
 
     options = ExportOptions(
         arguments.include_pending, arguments.zero_missing, arguments.column, arguments.out_of
     )
     if arguments.nbgrader:
-        from autograder.classroom.platforms.nbgrader.formgrader import export_scores
+        from autograder.classroom.formgrader import export_scores
 
         return export_scores(arguments.nbgrader, ledger)
     return fill_export(ledger, arguments.export, options, arguments.output)[1]

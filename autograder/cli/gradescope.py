@@ -23,15 +23,15 @@ def register(commands: options.Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from autograder.authoring.bundles.gradescope_bundle import build_bundle
 
-    corpus, settings = options.corpus_from(arguments), options.settings_from(arguments)
+    options.read_corpus(course := options.course_from(arguments))
     out = arguments.out
     target = out if out.suffix.lower() == ".zip" else out / "autograder.zip"
     print("Grading the reference, to put the expected values in the zip.", flush=True)
-    reference = build_bundle(corpus, settings, target)
+    reference = build_bundle(course, target)
     print(f"Wrote {target}. It holds the solutions and the seed: keep it from students.")
-    manual = round(reference.points_awaiting_marks, 2)
+    manual = reference.points_awaiting_marks
     print(
         f"Next: upload it on Gradescope, with {reference.score:g} points for the autograder and a "
-        f"timeout of {settings.gradescope.timeout_minutes:g} minutes."
+        f"timeout of {course.settings.gradescope.timeout_minutes:g} minutes."
         + (f" Keep {manual:g} points for manual grading." if manual else "")
     )

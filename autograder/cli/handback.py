@@ -16,6 +16,6 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
-    from autograder.classroom.platforms.feedback import bundle_feedback
+    from autograder.classroom.feedback_zips import bundle_feedback
 
     return bundle_feedback(ledger, arguments.include_pending)

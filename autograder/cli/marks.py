@@ -25,10 +25,10 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
     if arguments.nbgrader:
-        from autograder.classroom.platforms.nbgrader.formgrader import import_marks
+        from autograder.classroom.formgrader import import_marks
 
         return import_marks(arguments.nbgrader, ledger)
+    from autograder.classroom.exports import import_sheet
     from autograder.classroom.grades.sheet import SHEET_NAME
-    from autograder.classroom.handback import import_sheet
 
     return import_sheet(arguments.sheet or ledger.out / SHEET_NAME, ledger)

@@ -21,12 +21,12 @@ def register(commands: options.Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from autograder.classroom.batch.merge import merge
-    from autograder.classroom.store.setup import settings_of
+    from autograder.classroom.store.setup import course_of
     from autograder.reports.outline import headline
     from autograder.text import for_log, one_line
 
-    settings = settings_of(arguments.out, arguments.course)
-    results, summary = merge(arguments.results, arguments.out, settings)
+    course = course_of(arguments.out, arguments.course)
+    results, summary = merge(arguments.results, arguments.out, course)
     for result in results:
         print(for_log(one_line(f"{result.student}: {headline(result)}. {result.problem or ''}")))
     print(for_log("\n".join(summary)))

@@ -7,8 +7,8 @@ from autograder.cli.options import (
     Commands,
     add_corpus_options,
     add_course_option,
-    corpus_from,
-    settings_from,
+    course_from,
+    read_corpus,
 )
 
 
@@ -28,10 +28,10 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from autograder.authoring.bundles.nbgrader_course import write_course
 
-    corpus, out = corpus_from(arguments), arguments.out.resolve()
-    settings = settings_from(arguments)
-    write_course(out, corpus, settings.limits, settings)
+    course, out = course_from(arguments), arguments.out.resolve()
+    read_corpus(course)
+    write_course(out, course)
     print(f"Wrote the course {out}. Its source/ holds the notebook's answers: keep it private.")
-    if corpus and corpus.is_practice:
+    if course.corpus and course.corpus.is_practice:
         print("Its data is the model-written practice corpus, which is for trying things out.")
-    print(f"Next, in that folder: nbgrader generate_assignment {settings.use_assignment().name}")
+    print(f"Next, in that folder: nbgrader generate_assignment {course.assignment.name}")

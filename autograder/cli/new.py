@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from autograder.authoring.new_assignment import write_starter
+    from autograder.authoring.starting import write_starter
 
     course = write_starter(arguments.folder)
     print(f"Wrote {arguments.folder}. It holds the solutions: keep it from students.")

@@ -2,13 +2,12 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from autograder.errors import SetupError
 from autograder.text import for_log
 
 if TYPE_CHECKING:
-    from autograder.settings import Settings
+    from autograder.course import Course
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -22,7 +21,8 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
         "--data",
         type=Path,
         metavar="PATH",
-        help="the corpus: a folder with train and dev files, or one .csv, .tsv or .xlsx file",
+        help="the corpus: a folder with train and dev files, or one .csv, .tsv or .xlsx file "
+        "(default: `data` in the course file)",
     )
     add_column_options(parser)
 
@@ -34,7 +34,7 @@ def add_column_options(parser: argparse.ArgumentParser) -> None:
 
 def add_course_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--course", type=Path, metavar="FILE", help="course settings (default: created once, kept)"
+        "--course", type=Path, metavar="FILE", help="the course file (default: ./course.toml)"
     )
 
 
@@ -48,30 +48,34 @@ def add_grading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def corpus_from(arguments: argparse.Namespace) -> Any:
-    """A `Corpus`, or None for an assignment that has none."""
-    from autograder.settings import load_settings
+def course_from(arguments: argparse.Namespace, upload: Path | None = None) -> "Course":
+    """With the corpus that the command line names, if any. `upload` is a student's work."""
+    from autograder.course import load_course
+    from autograder.course.settings import default_course_file
 
-    assignment = load_settings(getattr(arguments, "course", None)).use_assignment()
-    if assignment.corpus is None:
-        if arguments.data:
-            raise SetupError(f"{assignment.title} has no corpus. Leave out --data.")
-        return None
-    if arguments.data is None:
-        raise SetupError("Name the corpus with --data. `autograder data` puts one in place.")
-    from autograder.corpus.loading import load_corpus
-
-    corpus = load_corpus(arguments.data, arguments.text_column, arguments.label_column)
-    for warning in corpus.warnings:
-        print(for_log(warning))
-    return corpus
+    path = arguments.course or default_course_file(unless_inside=upload)
+    if not arguments.course:
+        say_where_the_seed_is(path)
+    course = load_course(path)
+    return with_data_from(arguments, course) if "data" in arguments else course
 
 
-def settings_from(arguments: argparse.Namespace) -> "Settings":
-    from autograder.settings import load_settings
+def with_data_from(arguments: argparse.Namespace, course: "Course") -> "Course":
+    return course.with_data(arguments.data, arguments.text_column, arguments.label_column)
 
-    settings = load_settings(arguments.course)
-    settings.use_assignment()
-    if arguments.course is None:
-        print(f"The course's seed is kept in {settings.path}")
-    return settings
+
+def say_where_the_seed_is(path: Path | None) -> None:
+    print(for_log(f"The course's seed is kept in {path}"))
+
+
+def read_corpus(course: "Course") -> None:
+    """Now, so that a fault stops the command early, and staff see the warnings."""
+    if corpus := course.corpus:
+        for warning in corpus.warnings:
+            print(for_log(warning))
+
+
+def job_count(text: str) -> int:
+    if (count := int(text)) < 1:
+        raise ValueError(text)
+    return count

@@ -48,10 +48,10 @@ def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
     from autograder.classroom.grades import overrides
     from autograder.classroom.store.values import EVERYONE
 
-    if arguments.student and _flag(arguments, "everyone"):
+    if arguments.student and arguments.everyone:
         raise SetupError("Give a student or --everyone, but not both.")
     student = ledger.directory.require(arguments.student) if arguments.student else None
-    student = EVERYONE if _flag(arguments, "everyone") else student
+    student = EVERYONE if arguments.everyone else student
     if proposal := _proposal(arguments, ledger, student):
         members = ledger.matching.members(student or "")
         if len(members) > 1 and arguments.student != student:
@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
                 f"all of them, give the id {student}. Change one member's on your platform."
             )
         return decide(arguments, ledger, proposal)
-    arguments.only_reads = not getattr(arguments, "course", None)
+    arguments.only_reads = not arguments.course
     return overrides.describe(ledger, student)
 
 
@@ -70,11 +70,11 @@ def _proposal(
     from autograder.classroom import actions
 
     target, reason = _target_of(arguments), arguments.reason
-    until, has_points = getattr(arguments, "extend", None), arguments.points is not None
-    sets_points = has_points or _flag(arguments, "waive")
-    if _flag(arguments, "clear_hold"):
-        if not student or sets_points or arguments.remove:
-            raise SetupError("--clear-hold takes one student and a --reason.")
+    until, has_points = arguments.extend, arguments.points is not None
+    sets_points = has_points or arguments.waive
+    if arguments.clear_hold:
+        if student is None or sets_points or arguments.remove:
+            raise SetupError("--clear-hold takes a student or --everyone, and a --reason.")
         return actions.clear_hold(ledger, student, reason)
     if until is not None:
         if not student or sets_points or bool(until) == arguments.remove:
@@ -109,8 +109,4 @@ def _target_of(arguments: argparse.Namespace) -> "tuple[Scope, str] | None":
     for scope in named:
         if name := getattr(arguments, scope):
             return scope, name
-    return next(((scope, "") for flag, scope in whole.items() if _flag(arguments, flag)), None)
-
-
-def _flag(arguments: argparse.Namespace, name: str) -> bool:
-    return getattr(arguments, name, False)
+    return next(((scope, "") for flag, scope in whole.items() if getattr(arguments, flag)), None)

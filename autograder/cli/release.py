@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from autograder.cli.options import Commands, add_grading_options, corpus_from, settings_from
+from autograder.cli.options import Commands, add_grading_options, course_from, read_corpus
 
 
 def register(commands: Commands) -> None:
@@ -19,7 +19,9 @@ def register(commands: Commands) -> None:
         "--out", type=Path, required=True, help="a new folder, or an earlier release to replace"
     )
     parser.add_argument(
-        "--solved", action="store_true", help="as a perfect student would hand it in; for staff"
+        "--solved",
+        action="store_true",
+        help="as a perfect student would hand it in; OUT must have 'solved' in its name",
     )
     parser.add_argument(
         "--skip-notebook", action="store_true", help="do not run the solved notebook, to save time"
@@ -34,16 +36,14 @@ def run(arguments: argparse.Namespace) -> None:
     from autograder.text import points
 
     out = arguments.out.resolve()
-    corpus, settings = corpus_from(arguments), settings_from(arguments)
-    assignment = settings.use_assignment()
+    read_corpus(course := course_from(arguments))
+    assignment, corpus = course.assignment, course.corpus
     run_notebook = bool(assignment.notebook) and not arguments.skip_notebook
     print(f"Checking the reference and the stubs{f' on: {corpus.name}' if corpus else '.'}")
     if run_notebook:
         print("The solved notebook runs too, which takes minutes on a large corpus.", flush=True)
-    with Judge(corpus, settings, allow_unconfined=arguments.allow_unconfined) as judge:
-        released = build_release(
-            out, corpus, settings, judge, solved=arguments.solved, run_notebook=run_notebook
-        )
+    with Judge(course, arguments.allow_unconfined, other_versions=False) as judge:
+        released = build_release(out, judge, solved=arguments.solved, run_notebook=run_notebook)
     print("The reference earns every automatic point, and the stubs earn none.")
     parts = released.reference.by_part().items()
     listing = ", ".join(f"{part} {points(sum(c.max_score for c in own))}" for part, own in parts)

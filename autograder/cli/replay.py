@@ -22,8 +22,9 @@ def register(commands: options.Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from autograder.classroom.store.records import RECORD_NAME
-    from autograder.classroom.store.setup import corpus_of
-    from autograder.intake.submissions import UploadProblem, read_upload
+    from autograder.classroom.store.setup import Setup
+    from autograder.common.uploads.file_tree import UploadProblem
+    from autograder.intake.submissions import read_upload
     from autograder.judge.grading import Judge
     from autograder.judge.replay import replay
     from autograder.reports.terminal import render_replay
@@ -31,16 +32,15 @@ def run(arguments: argparse.Namespace) -> None:
     around = arguments.submission.resolve().parents
     classes = (folder for folder in around if (folder / RECORD_NAME).is_file())
     private = []
-    if out := getattr(arguments, "out", None) or next(classes, None):
+    if out := arguments.out or next(classes, None):
         if not (out / RECORD_NAME).is_file():
             raise SetupError(f"{out} holds no class.")
-        setup, settings = remembered(arguments, out)
-        corpus, private = corpus_of(out, setup), [out.resolve(), *setup.inputs]
+        course, private = remembered(arguments, out), [out.resolve(), *Setup.load(out).inputs]
     else:
-        settings, corpus = options.settings_from(arguments), options.corpus_from(arguments)
+        course = options.course_from(arguments, arguments.submission)
     try:
-        submission = read_upload(arguments.submission)
+        submission = read_upload(course, arguments.submission)
     except UploadProblem as problem:
         raise SetupError(str(problem)) from problem
-    with Judge(corpus, settings, arguments.allow_unconfined, private=private) as judge:
+    with Judge(course, arguments.allow_unconfined, private=private) as judge:
         print(render_replay(*replay(judge, submission, arguments.check)))

@@ -31,6 +31,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
+    from autograder.classroom.grades.deciding import store_edits
     from autograder.classroom.people.roster import read_groups, read_roster
 
     roster = ledger.roster
@@ -50,6 +51,6 @@ def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
     if is_new:
         roster.save(ledger.out)
     for student, roster_id in arguments.match:
-        ledger.match(student, roster_id)
+        store_edits(ledger, ledger.match_edits(student, roster_id))
     groups = f" Groups: {len(roster.groups)}." * bool(roster.groups)
     return [f"Students on the roster: {len(roster.people)}.{groups}"]

@@ -27,7 +27,7 @@ def register(commands: options.Commands) -> None:
     parser.add_argument("--regrade", action="store_true", help="grade this student at once")
     parser.add_argument("--course", type=Path, metavar="FILE", help="default: the class's own")
     parser.add_argument("--by", metavar="NAME", help="who decides (default: your login name)")
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, preview=False)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -35,13 +35,12 @@ def run(arguments: argparse.Namespace) -> None:
     from autograder.classroom.actions.opening import open_ledger
     from autograder.text import for_log
 
-    given = vars(arguments)
-    ledger, student = open_ledger(arguments.out, given.get("course")), arguments.student
-    ledger.who = given.get("by") or ledger.who
-    if given.get("regrade"):
+    ledger, student = open_ledger(arguments.out, arguments.course), arguments.student
+    ledger.who = arguments.by or ledger.who
+    if arguments.regrade:
         actions.require_finished(ledger)
     proposal = actions.settle(ledger, student, arguments.use or (), arguments.replace_with)
     print(for_log("\n".join(decide(arguments, ledger, proposal))))
     again = shlex.join(["autograder", "batch", "--out", str(arguments.out)])
-    lines = actions.regrade(ledger, student) if given.get("regrade") else [f"To grade it: {again}"]
+    lines = actions.regrade(ledger, student) if arguments.regrade else [f"To grade it: {again}"]
     print(for_log("\n".join(lines)))

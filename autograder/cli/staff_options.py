@@ -29,7 +29,9 @@ def add_class_command(
         "--course", type=Path, metavar="FILE", help="course settings (default: the class's own)"
     )
     parser.add_argument("--by", metavar="NAME", help="who decides (default: your login name)")
-    parser.set_defaults(run=lambda arguments: _run(action, arguments, during_batch))
+    parser.set_defaults(
+        only_reads=False, run=lambda arguments: _run(action, arguments, during_batch)
+    )
     return parser
 
 
@@ -56,7 +58,7 @@ def number(text: str) -> float:
 def decide(arguments: argparse.Namespace, ledger: "Ledger", proposal: "Proposal") -> list[str]:
     from autograder.classroom import actions
 
-    if getattr(arguments, "preview", False):
+    if arguments.preview:
         arguments.only_reads = True
         moves = [f"  {move}" for move in actions.preview(ledger, proposal)]
         return [f"Totals that would move: {len(moves)}.", *moves, "To do it, leave out --preview."]
@@ -86,7 +88,7 @@ def _run(action: Action, arguments: argparse.Namespace, during_batch: bool) -> N
             take_in_first_totals(ledger)
         lines = list(action(arguments, ledger))
         try:
-            if not getattr(arguments, "only_reads", False):
+            if not arguments.only_reads:
                 lines += ["", *refresh_files(ledger)]
         finally:
             print(for_log("\n".join(lines)))

@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 
 from autograder.cli import options
-from autograder.cli.batch import job_count
+from autograder.cli.options import job_count
 from autograder.errors import SetupError
 
 
@@ -31,7 +31,7 @@ def register(commands: options.Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from autograder.authoring.proof.claims import render
-    from autograder.authoring.proof.trials import Bench
+    from autograder.authoring.proof.trials import TrialRunner
 
     if not arguments.mutants:
         from autograder.authoring.proof.verify import verify
@@ -40,12 +40,12 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         raise SetupError("--mutants needs mutmut. In a checkout, `make mutants` installs it.")
 
-    corpus, settings = options.corpus_from(arguments), options.settings_from(arguments)
-    if corpus:
+    options.read_corpus(course := options.course_from(arguments))
+    if corpus := course.corpus:
         origin = " (model-written and model-labelled)" if corpus.is_practice else ""
         print(f"Corpus: {corpus.name}{origin}\n", flush=True)
-    bench = Bench(corpus, settings, arguments.jobs, arguments.allow_unconfined, arguments.sample)
-    proof = verify(bench)
+    runner = TrialRunner(course, arguments.jobs, arguments.allow_unconfined, arguments.sample)
+    proof = verify(runner)
     print(render(proof))
     if not proof.is_proven:
         print("Next: fix what is listed under FAILED, and run this again.")

@@ -4,8 +4,9 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeVar
 
@@ -38,6 +39,7 @@ def import_corpus(
     text_column: str | None = None,
     label_column: str | None = None,
     *,
+    label_names: Sequence[str] = (),
     only_sst2: bool = False,
     seed: int = DEFAULT_SEED,
 ) -> Corpus:
@@ -46,27 +48,30 @@ def import_corpus(
     A single table is split by `seed`, and written with the usual names for its columns.
     """
     out = out.resolve()
+    load = partial(
+        load_corpus, text_column=text_column, label_column=label_column, label_names=label_names
+    )
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=out.parent) as scratch:
         draft = Path(scratch) / "corpus"
         draft.mkdir()
         if is_table(source):
-            corpus = load_corpus(source, text_column, label_column, seed=seed)
+            corpus = load(source, seed=seed)
             write_corpus(corpus, draft)
-            text_column = label_column = None
+            load, text_column, label_column = partial(load_corpus), None, None
         else:
-            corpus = _stage(source, draft, text_column, label_column)
+            corpus = _stage(source, draft, load)
         if only_sst2 and not corpus.is_sst2:
             raise SetupError(
                 f"{source} is a usable corpus, but its rows are not SST-2's. "
                 "To import it all the same, say where with --out DIR."
             )
-        if present := _corpus_at(out, text_column, label_column):
+        if present := _corpus_at(out, load):
             if present.fingerprint != corpus.fingerprint:
                 raise _occupied(out)
             if corpus.test_labels and not (present.test_labels or present.warnings):
                 write_test_labels(corpus, out, text_column, label_column)
-                return load_corpus(out, text_column, label_column)
+                return load(out)
             return present
         draft.replace(out)
     return replace(corpus, directory=out)
@@ -101,17 +106,17 @@ def _fetch_archive(folder: Path) -> Path:
     return Path(saved)
 
 
-def _stage(source: Path, draft: Path, text_column: str | None, label_column: str | None) -> Corpus:
+def _stage(source: Path, draft: Path, load: Callable[[Path], Corpus]) -> Corpus:
     if source.is_dir():
         folder = _corpus_folder([*source.glob("*"), *source.glob("*/*")], source)
-        corpus = load_corpus(folder, text_column, label_column)
+        corpus = load(folder)
         for split, path in find_files(folder).items():
             if split != "labelled test" or corpus.test_labels:
                 shutil.copyfile(path, draft / path.name)
         return corpus
     origin = source / _unzip(source, draft)
     try:
-        return load_corpus(draft, text_column, label_column)
+        return load(draft)
     except SetupError as error:
         # The draft is about to vanish, so name the file as it stands in the zip.
         raise SetupError(str(error).replace(str(draft), str(origin))) from error
@@ -157,14 +162,12 @@ def _corpus_folder(files: Iterable[AnyPath], source: Path) -> AnyPath:
     return first
 
 
-def _corpus_at(
-    out: Path, text_column: str | None = None, label_column: str | None = None
-) -> Corpus | None:
+def _corpus_at(out: Path, load: Callable[[Path], Corpus] = load_corpus) -> Corpus | None:
     """The corpus in `out`, or None if `out` is free. Anything else there is never replaced."""
     if not out.exists() or (out.is_dir() and not any(out.iterdir())):
         return None
     try:
-        return load_corpus(out, text_column, label_column)
+        return load(out)
     except SetupError as error:
         raise _occupied(out) from error
 

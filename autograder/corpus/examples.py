@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder import description
 from autograder.corpus.labels import Label
 from autograder.errors import SetupError
 from autograder.tables.reading import Row, Table, read_table
@@ -28,10 +27,8 @@ class Columns:
     likeliest_wins: bool = False
 
     @classmethod
-    def named(cls, text: str | None, label: str | None) -> "Columns":
-        corpus = description.current().corpus
-        own = corpus.label_columns if corpus else ()
-        labels = dict.fromkeys(["label", "labels", *own, "class", "category", "target"])
+    def named(cls, text: str | None, label: str | None, label_names: Sequence[str]) -> "Columns":
+        labels = dict.fromkeys(["label", "labels", *label_names, "class", "category", "target"])
         return cls((text,) if text else TEXT_COLUMNS, (label,) if label else tuple(labels))
 
     def read(self, path: Path) -> Table:

@@ -1,13 +1,12 @@
 """A labelled text corpus: a folder with train, dev and perhaps test, or one table to split."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 import pandas as pd
 
-from autograder import description
 from autograder.corpus.examples import Columns, Examples, check_classes, check_labels_are_known
 from autograder.corpus.labels import Label, classes_of, label_meanings
 from autograder.corpus.splitting import DEFAULT_SEED, split_rows
@@ -15,6 +14,7 @@ from autograder.errors import SetupError
 
 SST2_FINGERPRINT = "a18bdecfb9d150cc996dd03c2853cffbf6dd87f180432f9ee74b4ce690210cb1"
 
+PRACTICE_FINGERPRINT = "b0abeb7227d20edf8e2cc8ddee326a6142a3950b53e3ce2742019c336081d207"
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 FILE_STEMS = {
     "train": ("train",),
@@ -24,7 +24,7 @@ FILE_STEMS = {
 }
 MIN_ROWS = {"train": 50, "dev": 10}
 _ADVICE = (
-    "--data takes one .csv, .tsv or .xlsx file, or a folder with train and dev files. "
+    "A corpus is one .csv, .tsv or .xlsx file, or a folder with train and dev files. "
     "`autograder data` fetches SST-2, or imports a zip."
 )
 
@@ -51,7 +51,7 @@ class Corpus:
 
     @property
     def is_practice(self) -> bool:
-        return self.fingerprint == _practice_fingerprint()
+        return self.fingerprint == PRACTICE_FINGERPRINT
 
     @property
     def name(self) -> str:
@@ -78,10 +78,14 @@ def load_corpus(
     text_column: str | None = None,
     label_column: str | None = None,
     *,
+    label_names: Sequence[str] = (),
     seed: int = DEFAULT_SEED,
 ) -> Corpus:
-    """`seed` splits a single file. It is not the course's, which may change after a release."""
-    source, columns = Path(directory), Columns.named(text_column, label_column)
+    """`label_names` are an assignment's further names for the labels' column.
+
+    `seed` splits a single file. It is not the course's, which may change after a release.
+    """
+    source, columns = Path(directory), Columns.named(text_column, label_column, label_names)
     if is_table(source):
         return _from_one_table(source, columns, seed)
     files, columns = find_files(source), replace(columns, likeliest_wins=True)
@@ -211,9 +215,3 @@ def _fingerprint(*columns: Iterable[object]) -> str:
     for column in columns:
         digest.update("\n".join(map(str, column)).encode() + b"\0")
     return digest.hexdigest()
-
-
-@description.cached
-def _practice_fingerprint() -> str | None:
-    corpus = description.current().corpus
-    return load_corpus(corpus.practice).fingerprint if corpus and corpus.practice else None

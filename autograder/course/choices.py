@@ -2,17 +2,15 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
+from autograder.course.description import Assignment, part_of
 from autograder.course.needs import needs_of_tasks
+from autograder.course.settings import Settings
 from autograder.course.tasks import all_tasks, full_name, master_document, short_name
-from autograder.description import Assignment, part_of
-
-if TYPE_CHECKING:
-    from autograder.settings import Settings
+from autograder.rounding import total
 
 
-def apply_choices(assignment: Assignment, settings: "Settings") -> Assignment:
+def apply_choices(assignment: Assignment, settings: Settings) -> Assignment:
     chosen = settings.assignment
     assignment = assignment.model_copy(update={"title": chosen.title or assignment.title})
     if not any([chosen.omit, chosen.given, chosen.include, settings.points, settings.questions]):
@@ -131,6 +129,6 @@ def _check_points(assignment: Assignment, points: Mapping[str, float], tasks: li
         if value and not assignment.counts(name):
             raise ValueError(f"points: {name} is omitted or given, so it can have none")
         own = [task for task in tasks if task != name == part_of(task) and assignment.counts(task)]
-        fixed = round(sum(points.get(task, 0) for task in own), 2)
+        fixed = total(points.get(task, 0) for task in own)
         if own and (fixed > value or (fixed < value and all(task in points for task in own))):
             raise ValueError(f"points: {name} is {value:g}, but its own lines add up to {fixed:g}")

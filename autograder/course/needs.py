@@ -6,20 +6,14 @@ description, and by `goes_with` in a cell's metadata, which names cells, parts o
 
 import ast
 import re
-import symtable
 from collections.abc import Collection, Mapping
 from functools import cache
 from itertools import pairwise
 
-from autograder.course.tasks import (
-    all_tasks,
-    first_line,
-    master_document,
-    names_bound_by,
-    reference_source,
-    task_of_cell,
-)
-from autograder.description import Assignment, part_of
+from autograder.common.names import bound_by, reached, read_by
+from autograder.common.source import lines_of
+from autograder.course.description import Assignment, part_of
+from autograder.course.tasks import all_tasks, master_document, reference_source, task_of_cell
 
 Needs = dict[str, set[str]]
 
@@ -78,9 +72,9 @@ def _read_module(module: str, source: str, modules: tuple[str, ...]) -> list[tup
                 origin = f"{statement.module}.{alias.name}"
                 uses.append((f"{module}.{alias.asname or alias.name}", {origin}))
             continue
-        code = "".join(lines[first_line(statement) - 1 : statement.end_lineno])
+        code = "".join(lines[lines_of(statement).start - 1 : statement.end_lineno])
         used = {f"{module}.{name}" for name in _symbols(code)[1]} | _attributes(code, modules)
-        uses += [(f"{module}.{name}", used) for name in names_bound_by(statement)]
+        uses += [(f"{module}.{name}", used) for name in bound_by(statement)]
     return uses
 
 
@@ -110,14 +104,7 @@ def _uses_in_notebook(assignment: Assignment) -> Needs:
 @cache
 def _symbols(code: str) -> tuple[frozenset[str], frozenset[str]]:
     """The global names that the code defines, and those that it reads."""
-    scopes = [symtable.symtable(code, "the reference", "exec")]
-    for scope in scopes:  # This grows.
-        scopes += scope.get_children()
-    own = (s for s in scopes[0].get_symbols() if s.is_assigned() or s.is_imported())
-    read = (
-        s for scope in scopes for s in scope.get_symbols() if s.is_referenced() and s.is_global()
-    )
-    return frozenset(s.get_name() for s in own), frozenset(s.get_name() for s in read)
+    return frozenset(bound_by(ast.parse(code))), frozenset(read_by(code))
 
 
 def _attributes(code: str, modules: tuple[str, ...]) -> set[str]:
@@ -135,9 +122,4 @@ def _cell(cell_id: str) -> str:
 
 
 def _reached(start: str, uses: Mapping[str, set[str]]) -> set[str]:
-    found, waiting = {start}, [start]
-    while waiting:
-        new = uses.get(waiting.pop(), set()) - found
-        found |= new
-        waiting += new
-    return found
+    return set(reached([start], lambda name: uses.get(name, ())))

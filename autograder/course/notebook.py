@@ -4,9 +4,9 @@ import re
 from itertools import count, pairwise
 from typing import Any
 
+from autograder.course.description import Assignment
 from autograder.course.needs import needs_of_cells
 from autograder.course.tasks import NotebookCell, master_document, short_name, task_of_cell
-from autograder.description import Assignment
 
 SECTION = re.compile(r"\A## (\d+\. )?")
 GUIDE_HEADING = "**Marking guide**"

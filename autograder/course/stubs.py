@@ -4,16 +4,11 @@ import ast
 import re
 from collections.abc import Callable, Collection
 
+from autograder.common.names import bound_by
+from autograder.common.source import lines_of
+from autograder.course.description import Assignment
 from autograder.course.needs import names_used_by
-from autograder.course.tasks import (
-    SOLUTION,
-    all_tasks,
-    first_line,
-    functions_to_write,
-    names_bound_by,
-    reference_source,
-)
-from autograder.description import Assignment
+from autograder.course.tasks import SOLUTION, all_tasks, functions_to_write, reference_source
 from autograder.errors import SetupError
 
 MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n", re.MULTILINE)
@@ -84,7 +79,7 @@ def _without(source: str, is_omitted: Callable[[str], bool]) -> str:
     lines = source.splitlines(keepends=True)
     for name, statement in reversed(functions_to_write(source).items()):
         if is_omitted(name):
-            first = first_line(statement) - 1
+            first = lines_of(statement).start - 1
             while first and lines[first - 1].startswith("# "):
                 first -= 1
             last = statement.end_lineno or first
@@ -99,7 +94,7 @@ def _only(code: str, names: Collection[str]) -> str:
     """The top-level statements that bind these names, each with the comments above it."""
     lines, kept, start = code.splitlines(keepends=True), [], 0
     for statement in ast.parse(code).body:
-        bound = list(names_bound_by(statement))
+        bound = list(bound_by(statement))
         text = "".join(lines[start : statement.end_lineno])
         start = statement.end_lineno or start
         if isinstance(statement, ast.ImportFrom) and not all(name in names for name in bound):

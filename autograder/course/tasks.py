@@ -7,12 +7,13 @@ All of this is read from the reference's text, so that it needs no heavy library
 import ast
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
-from autograder.description import Assignment, part_of
+from autograder.common.names import bound_by
+from autograder.course.description import Assignment, part_of
 
 NotebookCell = dict[str, Any]
 SOLUTION = re.compile(
@@ -77,23 +78,8 @@ def functions_to_write(source: str) -> dict[str, ast.stmt]:
         name: statement
         for statement in ast.parse(source).body
         if any(statement.lineno < start <= (statement.end_lineno or 0) for start in starts)
-        for name in names_bound_by(statement)
+        for name in bound_by(statement)
     }
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-
-
-def names_bound_by(statement: ast.stmt) -> Iterator[str]:
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        yield statement.name
-        return
-    for node in ast.walk(statement):
-        if isinstance(node, ast.alias):
-            yield (node.asname or node.name).partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
 
 
 def master_document(assignment: Assignment) -> dict[str, Any]:

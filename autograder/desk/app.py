@@ -8,7 +8,6 @@ from flask import Flask, Response, redirect, render_template, request, session, 
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from autograder import description
 from autograder.classroom import actions
 from autograder.desk import forms, prose
 from autograder.desk.guards import guard
@@ -26,7 +25,7 @@ def create_app(desk: Desk, token: str) -> Flask:
     app = Flask(__name__)
     app.extensions["desk"] = desk
     guard(app, token)
-    _set_up_templates(app)
+    _set_up_templates(app, desk)
     for pages in (overview, student, settle, marking, changes, similar, finish):
         app.register_blueprint(pages.blueprint)
     app.add_url_rule("/name", view_func=introduce, methods=["GET", "POST"])
@@ -37,7 +36,7 @@ def create_app(desk: Desk, token: str) -> Flask:
     return app
 
 
-def _set_up_templates(app: Flask) -> None:
+def _set_up_templates(app: Flask, desk: Desk) -> None:
     app.jinja_options = {
         "finalize": report_templates.finalize,
         "undefined": jinja2.StrictUndefined,
@@ -53,7 +52,7 @@ def _set_up_templates(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         report_templates.globals,
-        assignment=description.current,
+        assignment=lambda: desk.room.course.assignment,
         describe=lambda decision: actions.describe(decision).replace(" -> ", " \u2192 "),
         can_undo=lambda decision: actions.can_undo(ledger(), decision),
     )

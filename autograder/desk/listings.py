@@ -1,7 +1,9 @@
 """Students' code as numbered, highlighted lines. It is only ever read as text."""
 
+import ast
 import difflib
 import re
+import warnings
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +13,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from autograder.common.names import bound_by
+from autograder.common.source import Broken, lines_of, split_statements
 from autograder.results import Check
 from autograder.text import clip, printable
 
@@ -31,7 +35,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Listing:
+class CodeView:
     file: str
     lines: list[Line]
 
@@ -39,11 +43,11 @@ class Listing:
 _GAP = Line(None, Markup("&hellip;"), "gap")
 
 
-def whole(file: str, text: str, marked: Collection[int] = ()) -> Listing:
-    return Listing(file, _lines(text.rstrip().split("\n"), 1, marked))
+def whole(file: str, text: str, marked: Collection[int] = ()) -> CodeView:
+    return CodeView(file, _lines(text.rstrip().split("\n"), 1, marked))
 
 
-def around(file: str, text: str, marked: Collection[int], also: Iterable[int] = ()) -> Listing:
+def around(file: str, text: str, marked: Collection[int], also: Iterable[int] = ()) -> CodeView:
     """The marked lines and those in `also`, with a few on either side."""
     near = {n + step for n in (*marked, *also) for step in range(-LINES_AROUND, LINES_AROUND + 1)}
     lines: list[Line] = []
@@ -52,27 +56,29 @@ def around(file: str, text: str, marked: Collection[int], also: Iterable[int] = 
             lines.append(line)
         elif lines[-1:] != [_GAP]:
             lines.append(_GAP)
-    return Listing(file, lines)
+    return CodeView(file, lines)
 
 
-def behind(checks: Iterable[Check], code: Mapping[str, str]) -> list[Listing]:
+def behind(checks: Iterable[Check], code: Mapping[str, str]) -> list[CodeView]:
     """The functions that these checks blame and those that they call, with failed lines marked."""
     checks = list(checks)
     places = {(c.location.file, c.location.line) for c in checks if c.location}
     blamed = {(c.caused_by or c.function or "").partition(", ")[0]: c.part for c in checks}
     wanted = [(name, f"{part}.py") for name, part in blamed.items() if name]
     definitions = {file: _definitions(text) for file, text in code.items()}
-    listings: list[Listing] = []
+    listings: list[CodeView] = []
     for name, home in wanted:
         files = sorted(code, key=lambda file: file != home)
         file = next((file for file in files if name in definitions[file]), None)
         if file is None or len(listings) == MAX_FUNCTIONS:
             continue
         span = definitions[file][name]
-        lines = code[file].split("\n")[span.start - 1 : span.stop - 1]
+        lines = (
+            "\n".join(code[file].split("\n")[span.start - 1 : span.stop - 1]).rstrip().split("\n")
+        )
         marked = {line for where, line in places if where == file and line in span}
         places -= {(file, line) for line in marked}
-        listings.append(Listing(file, _lines(lines, span.start, marked)))
+        listings.append(CodeView(file, _lines(lines, span.start, marked)))
         called = dict.fromkeys(re.findall(r"\b(\w+)\(", "\n".join(lines)))
         known = {name for name, _ in wanted}
         wanted += [(name, file) for name in called if name not in known]
@@ -81,13 +87,13 @@ def behind(checks: Iterable[Check], code: Mapping[str, str]) -> list[Listing]:
     return listings + [around(file, code[file], [line]) for file, line in rest[:MAX_FUNCTIONS]]
 
 
-def differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[Listing]:
+def differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[CodeView]:
     """One listing for each file that differs."""
     files = [file for file in {**after, **before} if before.get(file) != after.get(file)]
     return [_difference(file, before.get(file, ""), after.get(file, "")) for file in files]
 
 
-def side_by_side(first: str, second: str, texts: Mapping[str, str]) -> tuple[Listing, Listing]:
+def side_by_side(first: str, second: str, texts: Mapping[str, str]) -> tuple[CodeView, CodeView]:
     """Two of the `texts`, each around the lines in which they differ."""
     sides = [texts[name].rstrip().split("\n")[:MAX_LINES] for name in (first, second)]
     changes = difflib.SequenceMatcher(None, sides[0], sides[1]).get_opcodes()
@@ -103,7 +109,7 @@ def _numbers(spans: Iterable[tuple[int, int]]) -> list[int]:
     return [index + 1 for start, stop in spans for index in range(start, stop)]
 
 
-def _difference(file: str, before: str, after: str) -> Listing:
+def _difference(file: str, before: str, after: str) -> CodeView:
     old, new = (text.rstrip().split("\n")[:MAX_LINES] if text else [] for text in (before, after))
     old_lines, new_lines = _lines(old, 1), _lines(new, 1)
     lines = []
@@ -114,17 +120,21 @@ def _difference(file: str, before: str, after: str) -> Listing:
             kind = "" if change == "equal" else "added"
             lines += [Line(line.number, line.html, kind) for line in new_lines[c:d]]
         lines.append(_GAP)
-    return Listing(file, lines[:-1])
+    return CodeView(file, lines[:-1])
 
 
 @lru_cache(maxsize=64)
 def _definitions(text: str) -> dict[str, range]:
-    """The lines of each name's last definition, found by layout so that broken code has them."""
-    spans, first = {}, 1
-    for block in re.split(r"\n(?=[^\s#)\]}])", text):
-        if found := re.match(r"(?:def|class) +(\w+)|(\w+) *[:=]", block):
-            spans[found[1] or found[2]] = range(first, first + block.rstrip().count("\n") + 1)
-        first += block.count("\n") + 1
+    """The lines of each name's last definition, also where it does not parse."""
+    spans: dict[str, range] = {}
+    with warnings.catch_warnings(action="ignore"):
+        for statement in split_statements(text):
+            if isinstance(statement, Broken):
+                names = [statement.name] if statement.name else []
+            else:
+                is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+                names = [] if is_import else list(bound_by(statement))
+            spans |= dict.fromkeys(names, lines_of(statement))
     return spans
 
 

@@ -14,7 +14,7 @@ AnswerState = Literal["to mark", "changed", "marked", "blank", "overridden"]
 _OPENING_CHARACTERS = 140
 
 
-class Loss(NamedTuple):
+class CauseCost(NamedTuple):
     title: str
     points: float
 
@@ -32,7 +32,7 @@ class AnswerRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class StudentSummary:
     """`losses` are by the cause's key, and `answers` by question."""
 
     id: str
@@ -43,17 +43,17 @@ class Row:
     held_because: str | None
     submission_hash: str | None
     concerns: list[tuple[str, str]]
-    losses: dict[str, Loss]
+    losses: dict[str, CauseCost]
     answers: dict[str, AnswerRow]
 
 
 class Rows:
     def __init__(self, room: actions.Classroom) -> None:
         self._room = room
-        self._kept: dict[str, tuple[object, Row]] = {}
+        self._kept: dict[str, tuple[object, StudentSummary]] = {}
         self._lock = threading.Lock()
 
-    def current(self) -> dict[str, Row]:
+    def current(self) -> dict[str, StudentSummary]:
         with self._lock:
             # Versions come first, so that no row is older than the version that it is kept under.
             versions, ledger = self._room.versions(), self._room.ledger()
@@ -64,11 +64,11 @@ class Rows:
             return {s: self._kept[s][1] for s in ledger.students if s in self._kept}
 
 
-def _row_of(standing: Standing) -> Row:
+def _row_of(standing: Standing) -> StudentSummary:
     student, result = standing.student, standing.result
     known_as = (standing.name, student.name, student.id, student.email, student.platform_id)
     waiting = {check.id for check in standing.unmarked}
-    return Row(
+    return StudentSummary(
         id=student.id,
         name=standing.name,
         searched=" ".join(filter(None, known_as)),
@@ -77,7 +77,7 @@ def _row_of(standing: Standing) -> Row:
         held_because=standing.held_because,
         submission_hash=standing.automatic.submission_hash,
         concerns=actions.concerns_about(standing),
-        losses={cause.key: Loss(cause.title, cause.points) for cause in causes(result)},
+        losses={cause.key: CauseCost(cause.title, cause.points) for cause in causes(result)},
         answers={q: _answer_row(answer, q in waiting) for q, answer in standing.answers.items()},
     )
 

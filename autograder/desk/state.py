@@ -12,7 +12,7 @@ from autograder.classroom.grades.totals import Standing
 from autograder.classroom.similarity.texts import code_in
 from autograder.classroom.store.records import sources_folder
 from autograder.classroom.store.result_store import files_in
-from autograder.desk.chores import Chores
+from autograder.desk.jobs import Jobs
 from autograder.desk.rows import Rows
 from autograder.desk.turns import Turns
 from autograder.errors import SetupError
@@ -26,7 +26,7 @@ class Desk:
         self.room = actions.open_class(out, course)
         self.rows = Rows(self.room)
         self.turns = Turns()
-        self.chores = Chores(out)
+        self.jobs = Jobs(out)
         self.exporting = threading.Lock()
         self.offered: dict[str, tuple[Path, object]] = {}
         self._refresh: threading.Timer | None = None
@@ -34,7 +34,7 @@ class Desk:
     def note_change(self) -> None:
         """grades.csv and the feedback pages are written again once staff pause."""
         earlier = self._refresh
-        self._refresh = threading.Timer(QUIET_SECONDS, self.chores.start, ["refresh", "", "class"])
+        self._refresh = threading.Timer(QUIET_SECONDS, self.jobs.start, ["refresh", "", "class"])
         self._refresh.daemon = True
         self._refresh.start()
         if earlier:
@@ -43,7 +43,7 @@ class Desk:
     def close(self) -> None:
         if self._refresh:
             self._refresh.cancel()
-        self.chores.close()
+        self.jobs.close()
         if self._refresh:
             try:
                 actions.refresh_files(self.room.ledger())
@@ -69,7 +69,9 @@ def standing_of(student: str) -> Standing:
 
 
 def code_of(student: str) -> dict[str, str]:
-    return code_in(files_in(sources_folder(ledger().out, student)))
+    return code_in(
+        files_in(sources_folder(ledger().out, student)), ledger().course.assignment.handed_in
+    )
 
 
 def decide(proposal: actions.Proposal) -> actions.Outcome:

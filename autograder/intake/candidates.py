@@ -7,28 +7,20 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from autograder import description
-from autograder.intake.archives import ARCHIVE_SUFFIX
-from autograder.intake.course_layout import course_layout, without_secrets
-from autograder.intake.file_texts import imported_names, is_starter, plain_name, text_of
-from autograder.intake.file_tree import UploadProblem
-from autograder.intake.listing import ListedFile
-from autograder.judge.notebook.cells import UnreadableNotebook
-from autograder.judge.notebook.code_answers import CodeAnswers
-from autograder.judge.notebook.magics import file_cell
-from autograder.judge.notebook.master import master_cells
-from autograder.judge.notebook.prose_answers import answer_cells
-
-__all__ = [
-    "choose_files",
-    "imported_names",
-    "is_untouched",
-    "plain_name",
-    "refuse_ambiguity",
-    "text_of",
-]
+from autograder.common.names import imported_names
+from autograder.common.notebook.cells import UnreadableNotebook
+from autograder.common.notebook.code_answers import CodeAnswers
+from autograder.common.notebook.magics import file_cell
+from autograder.common.notebook.prose_answers import answer_cells
+from autograder.common.uploads.archives import ARCHIVE_SUFFIX
+from autograder.common.uploads.file_texts import is_starter, plain_name
+from autograder.common.uploads.file_tree import UploadProblem
+from autograder.common.uploads.layout import Layout
+from autograder.common.uploads.listing import ListedFile
+from autograder.course import Course
 
 _BACKUP_WORDS = re.compile(r"(?<![a-z])(old|backups?|bak|drafts?|previous|starter)(?![a-z])")
+_SECRET = re.compile(r"^ *### BEGIN (SOLUTION|HIDDEN TESTS)$.*?^ *### END \1$", re.M | re.S)
 _DEFINITION = re.compile(r"^(?:def|class) +([A-Za-z]\w*)", re.MULTILINE)
 
 
@@ -43,25 +35,24 @@ class _Rank(NamedTuple):
     renamed: bool
 
 
-def is_untouched(expected: str, entry: ListedFile) -> bool:
+def is_untouched(course: Course, expected: str, entry: ListedFile) -> bool:
     """Whether it holds no work, however the release that it came from was worded."""
-    layout = course_layout()
+    layout, assignment = course.layout, course.assignment
     if expected != layout.notebook:
         return is_starter(entry.text, layout.starters[expected])
-    if entry.fault or _writes_a_script(entry) or answer_cells(entry.cells, layout.outline):
+    if entry.fault or _writes_a_script(entry, layout) or answer_cells(entry.cells, layout.outline):
         return False
     try:
         answers = CodeAnswers(entry.cells, layout.outline)
     except UnreadableNotebook:
         return False
-    assignment = description.current()
     part = assignment.part_of_kind("notebook")
     to_write = (name for name in layout.outline.tests if assignment.counts(f"{part}.{name}"))
     return not any(map(answers.programs, to_write))
 
 
 def choose_files(
-    entries: Sequence[ListedFile], preferred: Sequence[str] = ()
+    course: Course, entries: Sequence[ListedFile], preferred: Sequence[str] = ()
 ) -> dict[str, list[ListedFile]]:
     """For each expected file that is there, the entry to grade and then its identical copies.
 
@@ -71,12 +62,12 @@ def choose_files(
     names = {entry: plain_name(entry.path.name).lower() for entry in entries}
     for entry, name in names.items():
         code.get(PurePosixPath(name).suffix, []).append(entry)
-    matcher = _Matcher(names, preferred)
-    layout = course_layout()
+    matcher = _Matcher(course, names, preferred)
+    layout = course.layout
     best = {name: matcher.best(name, code[PurePosixPath(name).suffix]) for name in layout.handed_in}
     if any(best.values()) and best.get(layout.notebook or "") == [] and len(code[".ipynb"]) == 1:
         best[layout.notebook or ""] = code[".ipynb"]
-    refuse_ambiguity(best)
+    refuse_ambiguity(course, best)
     company = Counter(entry.path.parent for tied in best.values() for entry in tied)
     around_choice = PurePosixPath(preferred[0]).parents if preferred else ()
 
@@ -90,10 +81,12 @@ def choose_files(
 
 
 class _Matcher:
-    def __init__(self, names: dict[ListedFile, str], preferred: Sequence[str]) -> None:
+    def __init__(
+        self, course: Course, names: dict[ListedFile, str], preferred: Sequence[str]
+    ) -> None:
         self._names = names
         self._preferred = preferred
-        self._layout = course_layout()
+        self._course, self._layout = course, course.layout
         given = {f"{module}.py" for module in self._layout.given_modules}
         self._releases = {entry.path.parent for entry, name in names.items() if name in given}
 
@@ -112,8 +105,8 @@ class _Matcher:
         if entry.file.size > entry.size_limit or name.startswith("test_"):
             return False
         if expected == self._layout.notebook:
-            released = _released_lines()
-            return len(_lines(entry.text) & released) > len(released) / 4 or _writes_a_script(entry)
+            is_alike = len(_lines(entry.text) & self._released) > len(self._released) / 4
+            return is_alike or _writes_a_script(entry, self._layout)
         wanted = set(_DEFINITION.findall("\n".join(self._layout.starters[expected])))
         defined = wanted.intersection(_DEFINITION.findall(entry.text))
         return len(defined) > (0 if expected.removesuffix(".py") in name else len(wanted) / 2)
@@ -122,11 +115,17 @@ class _Matcher:
         return _Rank(
             not_preferred=[not entry.path.is_relative_to(path) for path in self._preferred],
             age=entry.age,
-            untouched=is_untouched(expected, entry),
+            untouched=is_untouched(self._course, expected, entry),
             set_aside=any(f in self._packages or self._is_backup(f) for f in entry.path.parents),
             unreadable=entry.is_notebook and bool(entry.fault),
             renamed=self._names[entry] != expected,
         )
+
+    @cached_property
+    def _released(self) -> set[str]:
+        """The notebook's lines as students got them."""
+        source = "\n".join(cell.source for cell in self._course.master.cells)
+        return _lines(_SECRET.sub("raise NotImplementedError", source))
 
     @cached_property
     def _packages(self) -> set[PurePosixPath]:
@@ -144,14 +143,15 @@ class _Matcher:
         return bool(packed or _BACKUP_WORDS.search(folder.name.lower()))
 
 
-def refuse_ambiguity(best: Mapping[str, Sequence[ListedFile]]) -> None:
+def refuse_ambiguity(course: Course, best: Mapping[str, Sequence[ListedFile]]) -> None:
     unclear = {
         name: tied
         for name, tied in best.items()
         if len(tied) > 1
         and len({tuple(entry.text.splitlines()) for entry in tied}) > 1
         and not (
-            name in course_layout().handed_in and all(is_untouched(name, entry) for entry in tied)
+            name in course.layout.handed_in
+            and all(is_untouched(course, name, entry) for entry in tied)
         )
     }
     if unclear:
@@ -167,11 +167,6 @@ def _lines(text: str) -> set[str]:
     return {line.strip() for line in text.splitlines()} - {""}
 
 
-def _writes_a_script(notebook: ListedFile) -> bool:
+def _writes_a_script(notebook: ListedFile, layout: Layout) -> bool:
     written = filter(None, (file_cell(cell.source) for cell in notebook.cells))
-    return any(PurePosixPath(file.path).name in course_layout().starters for file in written)
-
-
-@description.cached
-def _released_lines() -> set[str]:
-    return _lines("\n".join(without_secrets(cell.source) for cell in master_cells()))
+    return any(PurePosixPath(file.path).name in layout.starters for file in written)

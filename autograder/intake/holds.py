@@ -2,17 +2,18 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from autograder import description
+from autograder.common.uploads.file_texts import was_uploaded_again
+from autograder.common.uploads.listing import ListedFile
+from autograder.course import Course
+from autograder.course.description import Assignment
 from autograder.intake.candidates import is_untouched
-from autograder.intake.course_layout import written_for_students
-from autograder.intake.file_texts import was_uploaded_again
-from autograder.intake.listing import ListedFile
 from autograder.results import Hold
 
 
-def holds_on(chosen: Mapping[str, ListedFile]) -> Iterator[Hold]:
-    assignment = description.current()
-    at_hand = {*chosen, *written_for_students()}
+def holds_on(course: Course, chosen: Mapping[str, ListedFile]) -> Iterator[Hold]:
+    assignment = course.assignment
+    given = {f"{module}.py" for module in assignment.given}
+    at_hand = {*chosen, *given}
     missing = [name for name in assignment.handed_in if name not in at_hand]
     notebook = chosen.get(assignment.notebook or "")
     if notebook and notebook.fault:
@@ -20,16 +21,16 @@ def holds_on(chosen: Mapping[str, ListedFile]) -> Iterator[Hold]:
         unwritten = [
             name
             for name, entry in chosen.items()
-            if is_untouched(name, entry) and name not in written_for_students()
+            if is_untouched(course, name, entry) and name not in given
         ]
         yield Hold(
             cause="notebook",
             message=f"{notebook.path.name} cannot be read: {notebook.fault}. "
             "Hand in a copy that opens in Jupyter. Until then its points wait for staff.",
-            parts=_parts_in({assignment.notebook or "", *missing, *unwritten}),
+            parts=_parts_in(assignment, {assignment.notebook or "", *missing, *unwritten}),
         )
     again = [entry.path.name for entry in chosen.values() if was_uploaded_again(entry.path.name)]
-    if again and (parts := _parts_in(missing)):
+    if again and (parts := _parts_in(assignment, missing)):
         yield Hold(
             cause="incomplete",
             message=f"{', '.join(again)} came without {', '.join(missing)}. The name suggests a "
@@ -39,9 +40,8 @@ def holds_on(chosen: Mapping[str, ListedFile]) -> Iterator[Hold]:
         )
 
 
-def _parts_in(files: Collection[str]) -> tuple[str, ...]:
+def _parts_in(assignment: Assignment, files: Collection[str]) -> tuple[str, ...]:
     """A plugin may run any of the scripts."""
-    assignment = description.current()
     parts = {name for name in assignment.modules if f"{name}.py" in files}
     if any(name != assignment.notebook for name in files):
         parts.update(assignment.parts_of_kind("plugin"))

@@ -3,85 +3,93 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from autograder import description
+from autograder.common.uploads.archives import ARCHIVE_SUFFIX
+from autograder.common.uploads.cell_files import CellFiles
+from autograder.common.uploads.file_texts import plain_name
+from autograder.common.uploads.file_tree import Folder, UploadProblem, folder_of, node_on_disk
+from autograder.common.uploads.listing import ListedFile, Listing, check_statements, within_limits
+from autograder.common.uploads.used_files import UsedFiles
+from autograder.course import Course
+from autograder.course.layout import COMMON_COPY, written_for_students
 from autograder.errors import SetupError
-from autograder.intake.archives import ARCHIVE_SUFFIX
 from autograder.intake.candidates import choose_files, is_untouched, refuse_ambiguity
-from autograder.intake.cell_files import CellFiles
-from autograder.intake.course_layout import course_layout, written_for_students
-from autograder.intake.file_texts import plain_name
-from autograder.intake.file_tree import MB, Folder, UploadProblem, folder_of, node_on_disk
-from autograder.intake.helper_files import HelperFiles
 from autograder.intake.holds import holds_on
-from autograder.intake.listing import ListedFile, Listing
-from autograder.judge.submission import Submission
-
-__all__ = ["UploadProblem", "hash_without_optional_files", "normalise", "read_upload"]
+from autograder.submission import Submission
 
 _MAX_NOTES = 20
 
 
-def read_upload(path: Path) -> Submission:
+def read_upload(course: Course, path: Path) -> Submission:
     """The submission in a folder, an archive or a single file. Raises UploadProblem."""
     if not path.exists():
         raise SetupError(f"There is no submission at {path}.")
     node = node_on_disk(path.resolve())
-    return normalise(node if isinstance(node, Folder) else folder_of([node]))
+    return normalise(course, node if isinstance(node, Folder) else folder_of([node]))
 
 
-def normalise(upload: Folder, preferred: Sequence[str] = ()) -> Submission:
+def student_of(upload: Path) -> str:
+    return upload.name if upload.is_dir() else upload.stem
+
+
+def normalise(course: Course, upload: Folder, preferred: Sequence[str] = ()) -> Submission:
     """Files at or under a `preferred` path win over other candidates, the first path most."""
     listing = Listing(upload)
     if preferred and not any(entry.path.is_relative_to(preferred[0]) for entry in listing.entries):
         raise UploadProblem(f"Staff chose {preferred[0]}, which is not in this upload.")
     code = [entry for entry in listing.entries if entry.may_be_code]
-    copies = choose_files(code, preferred)
+    copies = choose_files(course, code, preferred)
     chosen = {name: entries[0] for name, entries in copies.items()}
     for archive, cause in listing.refused:
-        if not preferred and _may_hold_work(archive, chosen):
+        if not preferred and _may_hold_work(course, archive, chosen):
             raise UploadProblem(cause)
     if not chosen:
-        raise UploadProblem(_nothing_found(listing))
-    cells = CellFiles(chosen, course_layout())
+        raise UploadProblem(_nothing_found(course, listing))
+    cells = CellFiles(chosen, course.layout)
     notes = [
         *(["Staff chose which files to grade."] if preferred else []),
         *_choice_notes({name: chosen[name] for name in chosen if name not in cells.scripts}),
         *cells.notes,
     ]
     chosen |= cells.scripts
-    optional = _optional_files(chosen, listing.entries, preferred, notes)
+    optional = within_limits(_optional_files(course, chosen, listing.entries, preferred), notes)
     scripts = {name: entry for name, entry in optional.items() if entry.may_be_code}
-    helpers = HelperFiles(chosen | scripts, [*listing.entries, *cells.entries])
+    helpers = UsedFiles(chosen | scripts, [*listing.entries, *cells.entries], course.layout)
     if not preferred:
-        refuse_ambiguity(_helper_versions(helpers.kept, copies, code))
+        refuse_ambiguity(course, _helper_versions(helpers.kept, copies, code))
     kept = chosen | optional | helpers.kept
+    check_statements(kept)
     notes += [
-        *_rival_notes(kept, code),
+        *_rival_notes(course, kept, code),
         *(f"{archive.path} was left out. {cause}" for archive, cause in listing.refused),
         *helpers.notes,
         *listing.notes,
     ]
     return Submission(
-        files=written_for_students()
-        | helpers.from_the_course()
+        files=written_for_students(course.assignment)
         | {name: entry.content for name, entry in kept.items()},
         notes=tuple(dict.fromkeys(notes))[:_MAX_NOTES],
         origins={name: str(entry.path) for name, entry in kept.items() if str(entry.path) != name},
-        holds=tuple(holds_on(chosen)),
+        holds=tuple(holds_on(course, chosen)),
     )
 
 
-def hash_without_optional_files(submission: Submission) -> str:
+def hash_without_optional_files(course: Course, submission: Submission) -> str:
     """The hash that a class of format 1 stored for the same upload."""
-    optional = course_layout().optional
+    optional = course.layout.optional
     return Submission({n: file for n, file in submission.files.items() if n not in optional}).hash
 
 
+def without_given_code(course: Course, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Formats 1 and 2 stored the given code that a student imported among their own files."""
+    given = {COMMON_COPY, *(f"{module}.py" for module in course.layout.given_modules)}
+    return {name: file for name, file in files.items() if name.partition("/")[0] not in given}
+
+
 def _optional_files(
+    course: Course,
     chosen: Mapping[str, ListedFile],
     entries: Sequence[ListedFile],
     preferred: Sequence[str],
-    notes: list[str],
 ) -> dict[str, ListedFile]:
     """Copies that differ are no reason to ask staff: the latest beside the work is taken."""
     homes = {entry.path.parent for entry in chosen.values()}
@@ -92,15 +100,11 @@ def _optional_files(
         return not_preferred, entry.age, path.parent not in homes, len(str(path)), path
 
     found = {}
-    for name in course_layout().optional:
+    for name in course.layout.optional:
         stem = name.partition(".")[0]
         alike = [entry for entry in entries if stem in entry.file.name.lower()]
         if copies := [entry for entry in alike if plain_name(entry.file.name).lower() == name]:
-            best = min(copies, key=rank)
-            if best.file.size <= best.size_limit:
-                found[name] = best
-            else:
-                notes.append(f"{best.path} was left out: it is over {best.size_limit // MB} MB.")
+            found[name] = min(copies, key=rank)
     return found
 
 
@@ -118,18 +122,20 @@ def _helper_versions(
     }
 
 
-def _may_hold_work(archive: ListedFile, chosen: Mapping[str, ListedFile]) -> bool:
-    return len(chosen) < len(description.current().handed_in) or any(
-        entry.age > archive.age or is_untouched(name, entry) or (entry.is_notebook and entry.fault)
+def _may_hold_work(course: Course, archive: ListedFile, chosen: Mapping[str, ListedFile]) -> bool:
+    return len(chosen) < len(course.assignment.handed_in) or any(
+        entry.age > archive.age
+        or is_untouched(course, name, entry)
+        or (entry.is_notebook and entry.fault)
         for name, entry in chosen.items()
     )
 
 
-def _nothing_found(listing: Listing) -> str:
+def _nothing_found(course: Course, listing: Listing) -> str:
     found = ", ".join(str(entry.path) for entry in listing.entries[:5])
     more = " and more" if len(listing.entries) > 5 else ""
     holds = f"It holds {found}{more}." if found else "It holds no files."
-    expected = f"The upload has none of {', '.join(description.current().handed_in)}."
+    expected = f"The upload has none of {', '.join(course.assignment.handed_in)}."
     return " ".join([expected, holds, *listing.notes[:5]])
 
 
@@ -146,9 +152,11 @@ def _choice_notes(chosen: Mapping[str, ListedFile]) -> Iterator[str]:
             yield f"Jupyter cannot open {name}: {entry.damage}. Every cell was recovered."
 
 
-def _rival_notes(kept: Mapping[str, ListedFile], entries: Sequence[ListedFile]) -> Iterator[str]:
+def _rival_notes(
+    course: Course, kept: Mapping[str, ListedFile], entries: Sequence[ListedFile]
+) -> Iterator[str]:
     used = set(kept.values())
-    expected_names = [PurePosixPath(name) for name in description.current().handed_in]
+    expected_names = [PurePosixPath(name) for name in course.assignment.handed_in]
     for entry in entries:
         name = PurePosixPath(plain_name(entry.path.name).lower() or "_")
         for expected in expected_names:

@@ -2,77 +2,80 @@
 
 import traceback
 import warnings
-from collections.abc import Callable, Collection, Iterable
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Self
 
-from autograder import description
-from autograder.corpus.loading import Corpus
+from autograder.common import versions
+from autograder.common.source import decode_source
+from autograder.course import Course
+from autograder.course.layout import given_code
 from autograder.errors import SetupError
-from autograder.judge import notebook, other_release
+from autograder.judge import other_release
 from autograder.judge.cases import recording
-from autograder.judge.cases.answer_cache import Memo
-from autograder.judge.feedback.tutor import Tutor
-from autograder.judge.modules.grading import ModuleGrading
-from autograder.judge.plugins import Plugin, plugin_classes
-from autograder.judge.reuse import Reuse
-from autograder.judge.rubric import rubric_version
-from autograder.judge.sandboxes import Kind, Sandboxes
-from autograder.judge.submission import Submission
-from autograder.judge.versions import environments, record
-from autograder.judge.versions.attempts import Attempt
+from autograder.judge.cases.answer_cache import AnswerCache
+from autograder.judge.feedback.explainer import Explainer
+from autograder.judge.modules.grader import ModuleGrader
+from autograder.judge.notebook.answers import NotebookGrader
+from autograder.judge.other_versions import Grading, OtherVersions, Retry
+from autograder.judge.plugins import Plugin, plugins_of
+from autograder.judge.sandboxes import Sandboxes, Server
 from autograder.judge.versions.environments import Environment
-from autograder.judge.versions.regrading import fairest
-from autograder.results import Check, Points, Result, Status
+from autograder.results import Check, Kind, Result, Status
+from autograder.rounding import total
 from autograder.sandbox.trusted.session import Session
-from autograder.settings import Settings
+from autograder.submission import Submission
 
 
-class _Request(NamedTuple):
+@dataclass(frozen=True)
+class _Request:
+    submission: Submission
     student: str
     parts: Collection[str]
-    explain: bool
-    deadline: float | None
+    explain: bool = False
+    deadline: float | None = None
+    on_progress: Callable[[Result], None] | None = None
 
 
 class Judge:
     """Grades one submission at a time, and keeps its servers warm between them.
 
     Workers cannot read the solutions, the suites, the corpus, the course file or `private`.
-    `save_memory` suits a single submission: it starts the notebook's server at once, and ends it
-    before the plugins run. Work that loses points may be graded again in one of `environments`.
+    `save_memory` suits a single submission: it starts the notebook's server at once, and ends each
+    server when its work is done. Work that loses points is tried in the `other_versions` too.
     """
 
     def __init__(
         self,
-        corpus: Corpus | None,
-        settings: Settings,
+        course: Course,
         allow_unconfined: bool = False,
         *,
         private: Iterable[Path] = (),
         save_memory: bool = False,
+        other_versions: bool = True,
     ) -> None:
-        self.corpus, self.settings = corpus, settings
-        self.assignment = settings.use_assignment()
-        self._plugins: dict[str, Plugin] = {}
-        secrets = [*filter(None, [corpus.directory if corpus else None, settings.path]), *private]
-        self.environments = environments.added()
-        self._versions = record.installed()
-        self._new_sandboxes = partial(Sandboxes, settings.limits, secrets, allow_unconfined)
-        self.sandboxes = self._new_sandboxes()
-        self._other_sandboxes: dict[str, Sandboxes] = {}
-        self._tutor = Tutor()
+        self.course = course
+        corpus = course.corpus
+        secrets = [
+            *filter(None, [corpus.directory if corpus else None, course.settings.path]),
+            *private,
+        ]
+        new_sandboxes = partial(Sandboxes, course, secrets, allow_unconfined)
+        self.sandboxes = new_sandboxes()
+        self.other_versions = OtherVersions(course, self.sandboxes, new_sandboxes, save_memory)
+        self._tries_other_versions = other_versions
+        self._explainer = Explainer(course)
         self._save_memory = save_memory
 
-    def __enter__(self) -> "Judge":
+    def __enter__(self) -> Self:
         self.sandboxes.warm_up("modules")
-        if self._save_memory and self.assignment.parts_of_kind("notebook"):
+        if self._save_memory and self.course.assignment.parts_of_kind("notebook"):
             self.sandboxes.warm_up("notebook")
         try:
-            self.suite_checks = self.draw_checks(self.settings.seed)
+            self.suite_checks = self.draw_checks(self.course.settings.seed)
             self.protections = self.sandboxes.protections()
         except BaseException:
             self._close()
@@ -84,19 +87,10 @@ class Judge:
 
     def draw_checks(self, seed: int | str) -> list[recording.SuiteCheck]:
         """The hidden checks, with the inputs of this seed."""
-        sentences = self.corpus.train["sentence"].tolist() if self.corpus else []
-        memo = Memo("hidden", self.corpus.fingerprint if self.corpus else None, str(seed))
-        return recording.record(recording.Inputs(seed, 1, sentences), memo)
-
-    def plugin(self, part: str) -> Plugin:
-        if part not in self._plugins:
-            self._plugins[part] = plugin_classes()[part](self.corpus, self.settings)
-        return self._plugins[part]
-
-    @property
-    def accuracy_judge(self) -> Any:
-        """The released name of `plugin("accuracy")`."""
-        return self.plugin("accuracy")
+        corpus = self.course.corpus
+        sentences = corpus.train["sentence"].tolist() if corpus else []
+        cache = AnswerCache(self.course, "hidden", corpus and corpus.fingerprint, str(seed))
+        return recording.record(self.course, recording.InputSource(seed, 1, sentences), cache)
 
     def checks_of(self, module: str) -> list[recording.SuiteCheck]:
         return [check for check in self.suite_checks if check.blank.part == module]
@@ -116,164 +110,179 @@ class Judge:
         Only `parts` are run, if given. Checks that are unfinished at `deadline`, a value of
         `time.monotonic()`, time out. `on_progress` gets the result so far after each part.
         """
-        wanted = [part for part in self.assignment.part_names if parts is None or part in parts]
-        request = _Request(student, wanted, explain, deadline)
-
-        def again(
-            work: Submission, environment: Environment | None, only: Collection[str] | None
-        ) -> Attempt:
-            trial = request._replace(parts=only, explain=False) if only else request
-            return self._attempt(replace(work, earlier=None), trial, environment)
-
+        assignment = self.course.assignment
+        wanted = assignment.part_names if parts is None else parts
+        request = _Request(submission, student, wanted, explain, deadline, on_progress)
         try:
-            first = self._attempt(submission, request, None, on_progress)
-            result = first.result
-            if first.losses:
-                result = fairest(first, submission, self.environments, again, deadline)
-                result.reusable = first.result.reusable  # The next grading starts here too.
-            result.holds += other_release.holds_on(result, submission.files)
+            result = self._best_grading(request).result
+            result.holds += other_release.holds_on(assignment, result, submission.files)
         except Exception as error:
             self._close()
-            result = _blank(student, "grader_error", self.suite_checks, self.corpus)
+            result = self._blank(request, "grader_error")
             result.problem = f"{type(error).__name__}: {error}"
             result.staff_notes.append(traceback.format_exc())
-        result.submission_hash, result.protections = submission.hash, self.protections
         return result
 
-    def attempt(self, submission: Submission, environment: Environment | None) -> Attempt:
-        """One grading in one environment, with no feedback and no second chance."""
-        request = _Request("", self.assignment.part_names, explain=False, deadline=None)
-        return self._attempt(submission, request, environment)
+    def grade_in(self, environment: Environment, submission: Submission) -> Result:
+        """In that environment alone, and with no feedback."""
+        request = _Request(submission, "", self.course.assignment.part_names)
+        return self._grade_once(request, environment).result
 
-    def sandboxes_of(self, environment: Environment | None) -> Sandboxes:
-        """An added environment is used only with every protection that the grader's own has."""
-        if environment is None:
-            return self.sandboxes
-        if environment.name not in self._other_sandboxes:
-            environment.check_unchanged()
-            self._other_sandboxes[environment.name] = self._new_sandboxes(environment)
-        sandboxes = self._other_sandboxes[environment.name]
-        if missing := set(self.protections) - set(sandboxes.protections()):
-            raise SetupError(
-                f"The environment {environment.name} lacks these protections: "
-                f"{', '.join(sorted(missing))}. Add it again, with a --folder that anyone can read."
-            )
-        return sandboxes
+    def sandboxes_that_count(self, submission: Submission) -> Sandboxes:
+        """Those of the environment in which `grade` finds this work's result."""
+        request = _Request(submission, "", self.course.assignment.part_names)
+        is_open = self._tries_other_versions and self.other_versions.offers_for(submission)
+        environment = self._best_grading(request).environment if is_open else None
+        return self.other_versions.sandboxes_of(environment)
 
-    def _attempt(
-        self,
-        submission: Submission,
-        request: _Request,
-        environment: Environment | None,
-        on_progress: Callable[[Result], None] | None = None,
-    ) -> Attempt:
-        result = _blank(request.student, "graded", self.suite_checks, self.corpus)
+    def files_for_workers(self, submission: Submission) -> dict[str, bytes]:
+        """With the given code that the student's scripts import. A copy of their own wins."""
+        scripts = (decode_source(code) for n, code in submission.files.items() if n.endswith(".py"))
+        given = given_code(self.course.assignment, self.course.layout, scripts)
+        return given | dict(submission.files)
+
+    def _best_grading(self, request: _Request) -> Grading:
+        first = self._grade_once(request, None)
+        if not self._tries_other_versions:
+            return first
+        again = partial(self._grade_once, replace(request, on_progress=None))
+        return self.other_versions.best(first, request.submission, again, request.deadline)
+
+    def _grade_once(self, request: _Request, environment: Environment | None) -> Grading:
+        submission, result = request.submission, self._blank(request, "graded")
         result.score, result.notes, result.holds = 0, list(submission.notes), list(submission.holds)
-        result.submission_hash, result.protections = submission.hash, self.protections
-        result.environment = environment.title if environment else record.in_words(self._versions)
-
-        def settle(checks: Iterable[Check]) -> None:
-            finished = {check.id: check for check in checks if check.part in request.parts}
-            result.checks = [finished.get(check.id, check) for check in result.checks]
-            result.score = _total(check.score for check in result.checks)
-            if on_progress:
-                on_progress(result.model_copy(deep=True))
-
-        versions = environment.versions if environment else self._versions
-        attempt = Attempt(result, versions, request.parts)
+        own = versions.in_words(versions.installed())
+        result.environment = environment.title if environment else own
+        grading = Grading(result, environment, request.parts)
         # Our arithmetic on a wrong answer may divide by zero. Staff need not hear of it.
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            self._grade_parts(submission, request, self.sandboxes_of(environment), attempt, settle)
-        return attempt
+            self._grade_parts(request, grading)
+        return grading
 
-    def _grade_parts(
-        self,
-        submission: Submission,
-        request: _Request,
-        sandboxes: Sandboxes,
-        attempt: Attempt,
-        settle: Callable[[Iterable[Check]], None],
-    ) -> None:
-        def wanted(*kinds: description.Kind) -> list[str]:
-            return [name for name in self.assignment.parts_of_kind(*kinds) if name in request.parts]
+    def _grade_parts(self, request: _Request, grading: Grading) -> None:
+        course, result = self.course, grading.result
+        sandboxes = self.other_versions.sandboxes_of(grading.environment)
+        files, sessions = self.files_for_workers(request.submission), list[Session]()
 
-        def new_session(kind: Kind) -> Session:
-            attempt.sessions.append(sandboxes.session(kind, submission.files, request.deadline))
-            return attempt.sessions[-1]
+        def wanted(*kinds: Kind) -> list[str]:
+            return [p for p in course.assignment.parts_of_kind(*kinds) if p in request.parts]
 
-        result, reuse = attempt.result, Reuse(submission)
-        has_notebook = wanted("notebook") and self.assignment.notebook in submission.files
-        if has_notebook and not submission.earlier:
+        def new_session(server: Server, files: Mapping[str, bytes]) -> Session:
+            sessions.append(sandboxes.session(server, files, request.deadline))
+            return sessions[-1]
+
+        if wanted("notebook") and course.assignment.notebook in files:
             sandboxes.warm_up("notebook")  # It warms up while the modules are graded.
-        session = new_session("modules")
-        modules = ModuleGrading(session, self.settings.limits, self._tutor, reuse)
-        with session, closing(modules.examiner):
-            for module in wanted("module"):
-                settle(modules.grade(self.checks_of(module)))
+        grader, modules = ModuleGrader(course, new_session("modules", files)), []
+        with grader.session, closing(grader):
+            for checks in map(self.checks_of, wanted("module")):
+                modules.append((checks, graded := grader.grade(checks)))
+                _record(graded, request, result)
+            if grader.written_but_failing():
+                grading.retries.append(Retry("modules", files, grader.any_failure_passes_in))
             if wanted("notebook", "written"):
-                with new_session("notebook") as notebooks:
-                    settle(self._grade_notebook(submission, notebooks, reuse, result))
+                notebook = NotebookGrader(course, files)
+                notebook.grade(partial(new_session, "notebook"))
+                result.written_answers = notebook.written_answers
+                result.notes += notebook.notes
+                _record(notebook.checks, request, result)
+                if wanted("notebook") and notebook.written_but_failing():
+                    retry = Retry("notebook", notebook.files, notebook.any_failure_passes_in)
+                    grading.retries.append(retry)
                 if self._save_memory:
                     sandboxes.close("notebook")
             # A plugin may be by far the slowest, so a deadline should find the rest done.
             for name in wanted("plugin"):
-                settle(self.plugin(name).score(modules.examiner, result))
+                _record(_score_plugin(plugins_of(course)[name], grader, grading), request, result)
             if request.explain:
-                modules.explain(result)
-        result.notes += modules.notes()
-        result.reusable = reuse.kept
-        seconds = sum(session.usage.student_seconds for session in attempt.sessions)
-        result.student_cpu_seconds = round(seconds, 3)
+                self._explainer.explain(grader, modules, result)
+        result.notes += grader.notes()
+        result.student_cpu_seconds = round(sum(s.usage.student_seconds for s in sessions), 3)
 
-    def _grade_notebook(
-        self, submission: Submission, session: Session, reuse: Reuse, result: Result
-    ) -> list[Check]:
-        grade = notebook.grade_notebook(submission, session, self.settings, reuse=reuse)
-        result.written_answers = grade.written_answers
-        result.notes += grade.notes
-        return grade.checks
+    def _blank(self, request: _Request, status: Status) -> Result:
+        checks = blank_checks(self.course, self.suite_checks)
+        result = _blank(self.course, request.student, status, checks)
+        result.submission_hash, result.protections = request.submission.hash, self.protections
+        return result
 
     def _close(self) -> None:
-        for sandboxes in (self.sandboxes, *self._other_sandboxes.values()):
-            sandboxes.close()
+        self.sandboxes.close()
+        self.other_versions.close()
 
 
-def ungraded(student: str, status: Status, problem: str, corpus: Corpus | None = None) -> Result:
-    """A result that withholds the grade. It needs no sandbox."""
-    result = _blank(student, status, _collected(), corpus)
+def ungraded(course: Course | None, student: str, status: Status, problem: str) -> Result:
+    """A result that withholds the grade. It needs no sandbox, nor a course that works."""
+    result = Result(
+        student=student, status=status, score=None, max_score=0, checks=[], rubric_version=""
+    )
+    if course:
+        with suppress(Exception):  # The fault may lie in the very suites or plugins.
+            result = _blank(course, student, status, blank_checks(course))
     result.problem = problem
     return result
 
 
-_collected = description.cached(recording.collect)
-
-
-def blank_checks(suite_checks: Iterable[recording.SuiteCheck] | None = None) -> list[Check]:
+def blank_checks(
+    course: Course, suite_checks: Iterable[recording.SuiteCheck] | None = None
+) -> list[Check]:
     """Every check of the rubric, with no score, in the order of the parts."""
-    assignment = description.current()
-    checks = [check.blank for check in suite_checks or _collected()]
-    checks += [check for plugin in plugin_classes().values() for check in plugin.blank_checks()]
-    checks += notebook.blank_checks() if assignment.notebook else []
-    return sorted(checks, key=lambda check: assignment.part_names.index(check.part))
+    checks = [check.blank for check in suite_checks or recording.collect(course)]
+    checks += [check for plugin in plugins_of(course).values() for check in plugin.blank_checks()]
+    checks += course.master.blank_checks()
+    return sorted(checks, key=lambda check: course.assignment.part_names.index(check.part))
 
 
-def _total(points: Iterable[Points]) -> Points:
-    return round(sum(points), 6)  # Tenths do not add up exactly.
-
-
-def _blank(
-    student: str, status: Status, suite_checks: list[recording.SuiteCheck], corpus: Corpus | None
-) -> Result:
-    blanks = blank_checks(suite_checks)
+def _blank(course: Course, student: str, status: Status, blanks: Iterable[Check]) -> Result:
     checks = [check.model_copy(update={"message": "This check was not run."}) for check in blanks]
-    return Result(
+    result = Result(
         student=student,
         status=status,
         score=None,
-        max_score=_total(check.max_score for check in checks),
+        max_score=total(check.max_score for check in checks),
         checks=checks,
-        rubric_version=rubric_version(),
-        corpus_fingerprint=corpus.fingerprint if corpus else None,
-        corpus_name=corpus.name if corpus else None,
-        practice_corpus=bool(corpus and corpus.is_practice),
+        title=course.assignment.title,
+        parts=course.assignment.labels,
+        rubric_version=course.rubric_version,
     )
+    with suppress(SetupError):  # Then that is the problem which the result tells of.
+        if corpus := course.corpus:
+            result.corpus_fingerprint, result.corpus_name = corpus.fingerprint, corpus.name
+            result.practice_corpus = corpus.is_practice
+    return result
+
+
+def _record(checks: Iterable[Check], request: _Request, result: Result) -> None:
+    finished = {check.id: check for check in checks if check.part in request.parts}
+    for check in finished.values():
+        if not any(slip.points for slip in check.slips):
+            check.slips = list(check.losses())
+    result.checks = [finished.get(check.id, check) for check in result.checks]
+    result.score = total(check.score for check in result.checks)
+    if request.on_progress:
+        request.on_progress(result.model_copy(deep=True))
+
+
+def _score_plugin(plugin: Plugin, grader: ModuleGrader, grading: Grading) -> list[Check]:
+    """A plugin is too slow to try elsewhere for every loss, so it is only for one of its own.
+
+    That is an exception in a file whose own checks all passed, or a name that a skipped line lost.
+    """
+    skips_before, failing = grader.session.skip_count, {a.name.module for a in grader.accounts}
+    checks = plugin.score(grader, grading.result)
+
+    def is_own_loss(check: Check) -> bool:
+        if check.outcome == "not_attempted":
+            return grader.session.skip_count > skips_before
+        file = check.location.file.removesuffix(".py") if check.location else None
+        is_elsewhere = file in failing if file else bool(failing)
+        return check.outcome == "error" and not is_elsewhere
+
+    def gains_in(session: Session) -> bool:
+        before = {check.id: check.score for check in checks}
+        with closing(ModuleGrader(grader.course, session)) as other:
+            again = plugin.score(other, grading.result.model_copy(deep=True))
+        return any(check.score > before[check.id] for check in again)
+
+    if any(is_own_loss(check) for check in checks if not check.caused_by):
+        grading.retries.append(Retry("modules", grader.session.files, gains_in))
+    return checks

@@ -5,21 +5,20 @@ The usual cause is a forgotten --course or --data. What the upload says can only
 
 from collections.abc import Iterator, Mapping
 
-from autograder import description
+from autograder.common import versions
+from autograder.course.description import Assignment
 from autograder.course.tasks import short_name
-from autograder.judge.versions import record
 from autograder.results import Hold, Result
 
 _MOST_NAMED = 4
 
 
-def holds_on(result: Result, files: Mapping[str, bytes]) -> Iterator[Hold]:
-    claim, assignment = record.read(files), description.current()
+def holds_on(assignment: Assignment, result: Result, files: Mapping[str, bytes]) -> Iterator[Hold]:
+    claim = versions.read(files)
     unset = {
         task: check.part
         for check in result.checks
-        if assignment.counts(task := description.task_of(check))
-        and {task, check.part} & claim.not_set
+        if assignment.counts(task := check.task) and {task, check.part} & claim.not_set
     }
     if unset:
         names = ", ".join(map(short_name, list(unset)[:_MOST_NAMED]))

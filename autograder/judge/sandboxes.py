@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from autograder import description, paths
+from autograder import paths
+from autograder.course import Course
 from autograder.errors import SetupError
 from autograder.judge.versions import environments
 from autograder.judge.versions.environments import Environment
 from autograder.sandbox.confinement.visibility import package_folders
 from autograder.sandbox.trusted.host import Policy, Sandbox, SandboxFault
 from autograder.sandbox.trusted.session import Session
-from autograder.settings import Limits
 
-Kind = Literal["modules", "notebook"]
+Server = Literal["modules", "notebook"]
 
 
 class Sandboxes:
@@ -23,27 +23,22 @@ class Sandboxes:
 
     def __init__(
         self,
-        limits: Limits,
+        course: Course,
         private: Iterable[Path],
         allow_unconfined: bool,
         environment: Environment | None = None,
     ) -> None:
-        assignment = description.current()
+        assignment, limits = course.assignment, course.settings.limits
         libraries = assignment.libraries
         ours = (paths.PACKAGE, paths.SOLUTIONS, paths.home(), *assignment.secret_paths)
         secrets = [path for path in (*ours, *private) if path.exists()]
-        installed = {
-            *package_folders(),
-            *(f for e in environments.added() for f in e.package_folders),
-        }
-        used = environment.package_folders if environment else package_folders()
         common = Policy(
             private=secrets,
             memory_mb=limits.memory_mb,
             python=environment.python if environment else None,
-            unused=sorted({f.resolve() for f in installed} - {f.resolve() for f in used}),
+            unused=_unused_by(environment),
         )
-        self._policies: dict[Kind, Policy] = {
+        self._policies: dict[Server, Policy] = {
             "modules": replace(
                 common,
                 preload=libraries.for_modules,
@@ -54,9 +49,9 @@ class Sandboxes:
         }
         self._limits = limits
         self._allow_unconfined = allow_unconfined
-        self._running: dict[Kind, Sandbox] = {}
+        self._running: dict[Server, Sandbox] = {}
 
-    def warm_up(self, *kinds: Kind) -> None:
+    def warm_up(self, *kinds: Server) -> None:
         for kind in kinds or self._policies:
             if kind not in self._running:
                 self._running[kind] = Sandbox(self._policies[kind])
@@ -64,7 +59,7 @@ class Sandboxes:
     def protections(self) -> list[str]:
         return list(self.ready("modules").layers)
 
-    def session(self, kind: Kind, files: Mapping[str, bytes], deadline: float | None) -> Session:
+    def session(self, kind: Server, files: Mapping[str, bytes], deadline: float | None) -> Session:
         limits = self._limits
         return Session(
             partial(self.ready, kind),
@@ -75,13 +70,13 @@ class Sandboxes:
             deadline=deadline,
         )
 
-    def close(self, *kinds: Kind) -> None:
+    def close(self, *kinds: Server) -> None:
         """A closed server starts again when it is next needed."""
         for kind in kinds or self._policies:
             if kind in self._running:
                 self._running.pop(kind).close()
 
-    def ready(self, kind: Kind) -> Sandbox:
+    def ready(self, kind: Server) -> Sandbox:
         self.warm_up(kind)
         sandbox = self._running[kind]
         try:
@@ -95,6 +90,13 @@ class Sandboxes:
                 "anyway, add --allow-unconfined."
             )
         return sandbox
+
+
+def _unused_by(environment: Environment | None) -> list[Path]:
+    """Other environments' libraries, which hold a second copy of what is forbidden."""
+    installed = {*package_folders(), *environments.package_folders()}
+    used = environment.package_folders if environment else package_folders()
+    return sorted({path.resolve() for path in installed} - {path.resolve() for path in used})
 
 
 def _weakness(sandbox: Sandbox) -> str | None:

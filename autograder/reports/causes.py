@@ -1,27 +1,20 @@
 """Why a result lost points: the few causes, for the feedback page, the class page and the desk."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder import description
-from autograder.results import Check, Example, Location, Outcome, Points, Result, Slip
+from autograder.results import NOT_RUN, Check, Example, Location, Outcome, Result, Slip
+from autograder.rounding import Points, total
 from autograder.text import points
 
-_TITLES: dict[Outcome, str] = {
-    "not_attempted": "not started",
-    "error": "ends with an error",
-    "timeout": "runs out of time",
-    "out_of_memory": "runs out of memory",
-    "blocked": "could not be checked",
-}
-_NOT_RUN = ("not_attempted", "blocked")
+_Loss = tuple[Check, Slip]
 
 
 @dataclass(frozen=True)
 class Cause:
     """One thing to fix, and the `points` that it cost in all. `slip` is its costliest showing.
 
+    `other_parts` are the titles of the later parts in which it costs points too.
     `key` is the same for every student who made this slip, so a class can be counted by it.
     """
 
@@ -30,6 +23,7 @@ class Cause:
     points: Points
     slip: Slip
     checks: list[Check]
+    other_parts: list[str]
 
     @property
     def cost(self) -> str:
@@ -40,12 +34,6 @@ class Cause:
     @property
     def part(self) -> str:
         return self.checks[0].part
-
-    @property
-    def other_parts(self) -> list[str]:
-        """The titles of the later parts in which it costs points too."""
-        parts = dict.fromkeys(c.part for c in self.checks if c.score < c.max_score)
-        return [_title_of(part) for part in parts if part != self.part]
 
     @property
     def function(self) -> str | None:
@@ -83,75 +71,46 @@ def causes(result: Result, *, free: bool = False) -> list[Cause]:
     """
     if result.score is None:
         return []
-    showings: dict[str, list[tuple[Check, Slip, float]]] = defaultdict(list)
-    passed_on = []
-    for check in result.checks:
-        for slip, lost in _losses(check):
-            if slip.caused_by:
-                passed_on.append((check, slip, lost))
-            else:
-                showings[slip.key].append((check, slip, lost))
-    for group in showings.values():
-        group.sort(key=lambda showing: (not showing[2], showing[1].example is None))
-    for check, slip, lost in passed_on:
-        showings[_key_of_callee(slip, showings) or slip.key].append((check, slip, lost))
-    found = [_cause(key, group) for key, group in showings.items()]
+    automatic = (check for check in result.checks if result.kind_of(check.part) != "written")
+    losses = [(check, slip) for check in automatic for slip in check.losses()]
+    groups: dict[str, list[_Loss]] = defaultdict(list)
+    for check, slip in losses:
+        if not slip.caused_by:
+            groups[slip.key].append((check, slip))
+    for group in groups.values():
+        group.sort(key=lambda loss: (not loss[1].points, loss[1].example is None))
+    for check, slip in losses:
+        if slip.caused_by:
+            groups[_key_of_callee(slip, groups) or slip.key].append((check, slip))
+    found = [_cause(result, key, group) for key, group in groups.items()]
     return sorted((c for c in found if c.points or free), key=lambda cause: -cause.points)
 
 
-def _losses(check: Check) -> Iterator[tuple[Slip, float]]:
-    """Weights and overrides change a check's score, and its slips share what is still lost."""
-    is_written = description.current().kind_of(check.part) == "written"
-    if is_written or check.outcome == "needs_marking":
-        return
-    lost = max(check.max_score - check.score, 0)
-    charged = sum(slip.points for slip in check.slips)
-    for slip in check.slips if lost or not charged else ():
-        yield slip, lost * slip.points / charged if charged else 0
-    if lost and not charged:
-        yield _as_slip(check), lost
-
-
-def _as_slip(check: Check) -> Slip:
-    """For the checks that have no slips: a plugin's, the notebook's, and all released ones."""
-    if check.outcome in _NOT_RUN:
-        key = f"{check.part}:{check.outcome}:{check.message}"
-    elif check.function:
-        key = check.mistake or f"{check.part}.{check.function}:{check.outcome}"
-    else:
-        key = check.id if check.outcome == "failed" else f"{check.part}:{check.outcome}"
-    title = _TITLES.get(check.outcome, "gives a wrong answer" if check.function else "missed")
-    shared = {name: getattr(check, name) for name in Slip.model_fields.keys() & vars(check).keys()}
-    return Slip.model_validate(shared | {"key": key, "title": title})
-
-
-def _key_of_callee(slip: Slip, showings: dict[str, list[tuple[Check, Slip, float]]]) -> str | None:
+def _key_of_callee(slip: Slip, groups: dict[str, list[_Loss]]) -> str | None:
     """The callee's slip that ended the same way. Another of its slips is not the cause."""
     callee = (slip.caused_by or "").partition(", ")[0]
-    outcomes = _NOT_RUN if slip.outcome in _NOT_RUN else (slip.outcome,)
-    for key, group in showings.items():
-        for check, own, _ in group:
+    outcomes = NOT_RUN if slip.outcome in NOT_RUN else (slip.outcome,)
+    for key, group in groups.items():
+        for check, own in group:
             is_same_place = slip.location in (None, own.location) or own.outcome != "error"
             if check.function == callee and own.outcome in outcomes and is_same_place:
                 return key
     return None
 
 
-def _title_of(part: str) -> str:
-    titles = {each.name: each.title for each in description.current().described_parts}
-    return titles.get(part) or part
-
-
-def _cause(key: str, group: list[tuple[Check, Slip, float]]) -> Cause:
-    checks = list({check.id: check for check, _, _ in group}.values())
+def _cause(result: Result, key: str, group: list[_Loss]) -> Cause:
+    checks = list({check.id: check for check, _ in group}.values())
     slip, first = group[0][1], checks[0]
-    own = [check for check, shown, _ in group if check.part == first.part and not shown.caused_by]
+    own = [check for check, shown in group if check.part == first.part and not shown.caused_by]
     names = list(dict.fromkeys(c.function for c in own or checks if c.function))
     if len(names) > 3:
         subject = f"{', '.join(names[:2])} and {len(names) - 2} more"
     elif names:
         subject = ", ".join(names)
     else:
-        subject = first.title if len(checks) == 1 and first.title else _title_of(first.part)
-    lost = round(sum(taken for _, _, taken in group), 2)
-    return Cause(key, f"{subject}: {slip.title}", lost, slip, checks)
+        subject = first.title if len(checks) == 1 and first.title else result.title_of(first.part)
+    parts = dict.fromkeys(c.part for c in checks if c.score < c.max_score and c.part != first.part)
+    lost = total(slip.points for _, slip in group)
+    return Cause(
+        key, f"{subject}: {slip.title}", lost, slip, checks, [*map(result.title_of, parts)]
+    )

@@ -4,7 +4,8 @@ import shlex
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from autograder.results import Outcome, Points
+from autograder.results import Outcome
+from autograder.rounding import Points
 from autograder.text import clip, one_line
 
 NAMES_IN_BRIEF = 8
@@ -63,7 +64,7 @@ class FunctionTally:
 
 
 @dataclass
-class Mistake:
+class CauseTally:
     """One cause of lost points. `points` are those that it cost the whole class."""
 
     function: str
@@ -74,7 +75,7 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Move:
+class Regrade:
     """A score that a regrade changed. `checks` has each check's id, old points and new points."""
 
     student: StudentRow
@@ -98,9 +99,9 @@ class ClassSummary:
     concerns: list[Concern] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     functions: dict[str, dict[str, FunctionTally]] = field(default_factory=dict)
-    mistakes: dict[object, Mistake] = field(default_factory=dict)
+    mistakes: dict[object, CauseTally] = field(default_factory=dict)
     identical: list[list[StudentRow]] = field(default_factory=list)
-    moves: list[Move] = field(default_factory=list)
+    moves: list[Regrade] = field(default_factory=list)
     title: str = ""
     marked_parts: tuple[str, ...] = ()
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from autograder.reports import outline
+from autograder.reports.causes import causes
 from autograder.reports.terminal import plain_text
 from autograder.results import Result
 from autograder.text import clip, for_log, one_line
@@ -16,26 +17,22 @@ _IN_PROPERTY = _IN_MESSAGE | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def annotations(result: Result, origins: Mapping[str, str]) -> list[str]:
-    """One for each function that lost points. `origins` maps files to their uploaded paths."""
+    """One for each cause of lost points. `origins` maps files to their uploaded paths."""
     title = f"{result.student}: {outline.headline(result)}"
     summary = "\n".join(outline.notices(result)) or outline.headline(result)
     if result.score is None:
         level = "error" if result.status == "grader_error" else "warning"
         return [_command(level, summary, title=title)]
 
-    missed = [loss for part in outline.parts_of(result) for loss in part.losses]
-    missed.sort(key=lambda f: (f.outcome == "not_attempted", f.score - f.max_score))
+    found = sorted(causes(result), key=lambda cause: cause.outcome == "not_attempted")
     levels = ["error"] * MAX_PER_LEVEL + ["warning"] * MAX_PER_LEVEL
     commands = [_command("notice", summary, title=title)]
-    for level, function in zip(levels, missed, strict=False):
-        check = next((check for check in function.missed if check.location), function.missed[0])
+    for level, cause in zip(levels, found, strict=False):
         place = {}
-        if location := check.location:
+        if location := cause.location:
             place = {"file": origins.get(location.file, location.file), "line": str(location.line)}
-        message = plain_text(outline.details_of(check)) or function.verdict
-        commands.append(
-            _command(level, message, **place, title=f"{function.name} {function.tally}")
-        )
+        message = plain_text(outline.details_of(cause.slip)) or cause.title
+        commands.append(_command(level, message, **place, title=f"{cause.title} ({cause.cost})"))
     return commands
 
 

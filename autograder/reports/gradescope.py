@@ -4,10 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
+from autograder.course.settings import Gradescope, Visibility
 from autograder.reports import outline
-from autograder.reports.terminal import findings_text
+from autograder.reports.causes import Cause, causes
+from autograder.reports.terminal import losses_text
 from autograder.results import Result
-from autograder.settings import Gradescope, Visibility
 from autograder.text import one_line, printable
 
 PLACEHOLDER_NOTICE = "Gradescope needs a number, so it shows 0 for now. That is not your grade."
@@ -34,7 +35,7 @@ def render(
         body = _withheld(result)
     else:
         body = _graded(result, options, finished, explanations)
-        figures = _own_figures(result) if leaderboard is None else leaderboard
+        figures = result.leaderboard if leaderboard is None else leaderboard
         if options.leaderboard and figures:
             body["leaderboard"] = [{"name": n, "value": round(v, 4)} for n, v in figures.items()]
     extra_data = {
@@ -59,23 +60,18 @@ def _withheld(result: Result) -> dict[str, Any]:
     return {"score": 0, "output": output, "visibility": "visible", "tests": [test]}
 
 
-def _own_figures(result: Result) -> dict[str, float]:
-    older = {} if result.final_accuracy is None else {"Dev accuracy": result.final_accuracy}
-    return older | result.measures
-
-
 def _graded(
     result: Result, options: Gradescope, finished: bool, explanations: Sequence[str]
 ) -> dict[str, Any]:
     feedback = max(options.scores, options.feedback, key=get_args(Visibility).index)
-    tests = []
+    tests, found = [], causes(result, free=True)
     for part_number, part in enumerate(outline.parts_of(result), 1):
         for number, function in enumerate(part.functions, 1):
             label = {
                 "name": one_line(f"{part.name}: {function.name}"),
                 "number": f"{part_number}.{number}",
             }
-            tests += _tests(function, label, options.scores, feedback)
+            tests += _tests(function, found, label, options.scores, feedback)
     # Gradescope hides its own total while any test is hidden, so it is also said here.
     lines = [outline.headline(result) if options.scores == "visible" else "Your work was received."]
     lines += [] if finished else [UNFINISHED_NOTICE]
@@ -94,7 +90,11 @@ def _graded(
 
 
 def _tests(
-    function: outline.Group, label: dict[str, str], scores: Visibility, feedback: Visibility
+    function: outline.Group,
+    found: Sequence[Cause],
+    label: dict[str, str],
+    scores: Visibility,
+    feedback: Visibility,
 ) -> list[dict[str, Any]]:
     test: dict[str, Any] = label | {"visibility": scores}
     test |= {"score": function.score, "max_score": function.max_score}
@@ -104,9 +104,9 @@ def _tests(
         return [test | {"status": "passed"}]
     test["status"] = "failed"
     if feedback == scores:
-        return [test | {"output": findings_text(function)}]
+        return [test | {"output": losses_text(function, found)}]
     later = {"name": f"{label['name']} (feedback)", "status": "failed", "visibility": feedback}
     return [
         test | {"output": function.verdict},
-        label | later | {"output": findings_text(function)},
+        label | later | {"output": losses_text(function, found)},
     ]

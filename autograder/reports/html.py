@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import jinja2
 from markupsafe import Markup, escape
 
-from autograder import description
 from autograder.reports import outline
+from autograder.reports.causes import causes
 from autograder.results import Result
+from autograder.storage import write_atomically
 from autograder.text import out_of, points, printable
 
 
@@ -31,10 +33,16 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 templates.filters["with_code"] = _with_code
-templates.globals.update(outline=outline, out_of=out_of, points=points)
+templates.globals.update(outline=outline, causes_of=causes, out_of=out_of, points=points)
 
 
 def feedback_page(result: Result, staff_lines: Sequence[str] = ()) -> str:
     """`staff_lines` stand under the total, to explain a late penalty or an override."""
     page = templates.get_template("feedback.html")
-    return page.render(result=result, staff_lines=staff_lines, assignment=description.current())
+    return page.render(result=result, staff_lines=staff_lines)
+
+
+def write_student_files(result: Result, out: Path) -> None:
+    # result.json comes last, so that its presence means that both are there.
+    write_atomically(out / "feedback.html", feedback_page(result))
+    result.save(out / "result.json")

@@ -7,6 +7,7 @@ automatic links, mentions and emoji apply.
 import re
 
 from autograder.reports import outline
+from autograder.reports.causes import causes
 from autograder.reports.terminal import plain_text
 from autograder.results import Result
 from autograder.text import for_log, one_line, printable
@@ -25,7 +26,7 @@ def render(result: Result) -> str:
     blocks += [f"{title}: {value}" for title, value in outline.measures(result).items()]
     if result.notes:
         blocks += ["### Notes", _code_block("\n".join(result.notes))]
-    for cause in outline.causes(result, free=True):
+    for cause in causes(result, free=True):
         blocks.append(f"### {_code_span(cause.title)}: {cause.cost}")
         if cause.outcome != "not_attempted":
             blocks.append(_code_block(plain_text(outline.details_of(cause.slip))))

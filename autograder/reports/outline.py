@@ -1,14 +1,11 @@
-"""A result arranged for reading: parts, then functions, then findings, each said once."""
+"""A result arranged for reading: its points by part and function, and the words of each loss."""
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder import description
-from autograder.reports.causes import Cause as Cause
-from autograder.reports.causes import causes as causes
-from autograder.results import Check, Outcome, Points, Result, Slip
+from autograder.results import Check, Feedback, Kind, Outcome, Result, Slip
+from autograder.rounding import Points, total
 from autograder.text import clip, out_of, points
 
 # Keeps every report of a submission well under the platforms' limits of size.
@@ -39,27 +36,20 @@ class Detail:
 
 
 @dataclass(frozen=True)
-class Finding:
-    """Checks that ended the same way, with what has not been said earlier of their function."""
-
-    checks: list[Check]
-    details: list[Detail]
-
-
-@dataclass(frozen=True)
 class Group:
     """The checks of one part, or of one function in it."""
 
     name: str
     checks: list[Check]
+    kind: Kind | None
 
     @property
     def score(self) -> Points:
-        return sum(check.score for check in self.checks)
+        return total(check.score for check in self.checks)
 
     @property
     def max_score(self) -> Points:
-        return sum(check.max_score for check in self.checks)
+        return total(check.max_score for check in self.checks)
 
     @property
     def tally(self) -> str:
@@ -84,9 +74,8 @@ class Group:
 
     @property
     def verdict(self) -> str:
-        kind = description.current().kind_of(self.checks[0].part)
-        if self.outcome == "failed" and kind in FAILURE_WORDS:
-            return FAILURE_WORDS[kind]
+        if self.outcome == "failed" and self.kind in FAILURE_WORDS:
+            return FAILURE_WORDS[self.kind]
         if self.outcome in ("failed", "error") and 0 < self.max_score <= 2 * self.score:
             return "partly right"
         return OUTCOME_WORDS[self.outcome]
@@ -96,50 +85,14 @@ class Group:
         checks: dict[str, list[Check]] = defaultdict(list)
         for check in self.checks:
             checks[check.function or title_of(check)].append(check)
-        return [Group(name, members) for name, members in checks.items()]
-
-    @property
-    def was_run(self) -> bool:
-        return any(check.outcome not in ("not_attempted", "blocked") for check in self.checks)
-
-    @property
-    def losses(self) -> list["Group"]:
-        """The functions that lost points. Those not run for one same reason come as one."""
-        alike: dict[object, list[Group]] = defaultdict(list)
-        for function in self.functions:
-            if function.missed:
-                reasons = frozenset(d for check in function.checks for d in details_of(check))
-                alike[function.name if function.was_run else reasons].append(function)
-        return [self._joined(functions) for functions in alike.values()]
-
-    def _joined(self, functions: list["Group"]) -> "Group":
-        checks = [check for function in functions for check in function.checks]
-        if len(functions) > 1 and len(checks) == len(self.checks):
-            return Group(f"all of {self.name}", checks)
-        return Group(", ".join(function.name for function in functions), checks)
-
-    @property
-    def findings(self) -> list[Finding]:
-        findings: list[Finding] = []
-        for check in self.checks:
-            for slip in slips_of(check):
-                details = details_of(slip)
-                said = [detail for finding in findings for detail in finding.details]
-                fresh = [detail for detail in details if detail not in said]
-                twins = [f for f in findings if f.details[:1] == details[:1]]
-                if not twins or fresh:
-                    kept = [d for d in details if d in fresh or not d.label]
-                    findings.append(Finding([check], kept))
-                elif check not in twins[-1].checks:
-                    twins[-1].checks.append(check)
-        return findings
+        return [Group(name, members, self.kind) for name, members in checks.items()]
 
 
 def parts_of(result: Result) -> list[Group]:
     """A withheld grade has no parts, so that no report can show its zeros."""
     if result.score is None:
         return []
-    return [Group(part, checks) for part, checks in result.by_part().items()]
+    return [Group(part, checks, result.kind_of(part)) for part, checks in result.by_part().items()]
 
 
 def is_missed(check: Check) -> bool:
@@ -148,13 +101,6 @@ def is_missed(check: Check) -> bool:
 
 def title_of(check: Check) -> str:
     return check.title or check.id
-
-
-def slips_of(check: Check) -> Sequence[Check | Slip]:
-    """What there is to say of a check, costliest first."""
-    if any(slip.points for slip in check.slips) or check.outcome == "passed":
-        return sorted(check.slips, key=lambda slip: -slip.points)
-    return [check]
 
 
 def excerpt_lines(slip: Slip) -> list[tuple[int, str, bool]]:
@@ -166,8 +112,8 @@ def excerpt_lines(slip: Slip) -> list[tuple[int, str, bool]]:
     return [(number, text, number == at_fault) for number, text in enumerate(lines, excerpt.line)]
 
 
-def details_of(check: Check | Slip) -> list[Detail]:
-    """All that a student is told about a check, in reading order."""
+def details_of(check: Feedback) -> list[Detail]:
+    """All that a student is told about a check or a slip, in reading order."""
     details = [Detail("", check.message)]
     if cause := check.caused_by:
         details.append(Detail("Cause", f"This relies on your `{cause}`. Fix that first."))

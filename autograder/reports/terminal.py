@@ -4,21 +4,23 @@ import textwrap
 from collections.abc import Iterable
 
 from autograder.reports import outline
-from autograder.results import Check, Result
-from autograder.text import clip, for_log, one_line, printable
+from autograder.reports.causes import Cause, causes
+from autograder.results import NOT_RUN, Check, Result
+from autograder.text import for_log, one_line, printable
 
 WIDTH = 88
-NAME_WIDTH = 44
+NAME_WIDTH = 20
 
 
 def render(result: Result) -> str:
-    """The score by part, with what to fix in each function. Meant for staff."""
+    """The score by part, and then what to fix. Meant for staff."""
     corpus = f" on {result.corpus_name}" if result.corpus_name else ""
     lines = [one_line(result.student + corpus), ""]
     for part in outline.parts_of(result):
         waiting = f"  {part.verdict}" if part.outcome == "needs_marking" else ""
         lines.append(_row(part.name, part) + waiting)
-        lines += [line for loss in part.losses for line in _loss(loss)]
+    for cause in causes(result):
+        lines += ["", _wrapped(f"{one_line(cause.title)} ({cause.cost})"), *_in_brief(cause)]
     if result.score is not None:
         lines.append("")
     lines.append(outline.headline(result))
@@ -48,25 +50,23 @@ def plain_text(details: Iterable[outline.Detail]) -> str:
     return printable("\n".join(blocks))
 
 
-def findings_text(function: outline.Group) -> str:
-    blocks = []
-    for finding in function.findings:
-        titles = [f"Check: {one_line(outline.title_of(check))}" for check in finding.checks]
-        blocks.append(
-            "\n".join([*(titles if function.was_run else []), plain_text(finding.details)])
-        )
-    return "\n\n".join(blocks)
+def losses_text(function: outline.Group, found: Iterable[Cause]) -> str:
+    """Those of a result's causes that show in this function, each with the checks that it fails."""
+    own, blocks = {check.id for check in function.checks}, []
+    for cause in found:
+        if checks := [check for check in cause.checks if check.id in own]:
+            titles = [] if cause.outcome in NOT_RUN else [*map(outline.title_of, checks)]
+            lines = [cause.title, *(f"Check: {title}" for title in titles)]
+            blocks.append(
+                "\n".join([*map(one_line, lines), plain_text(outline.details_of(cause.slip))])
+            )
+    # A written answer has no cause, but may have a comment.
+    return "\n\n".join(blocks or (plain_text(outline.details_of(c)) for c in function.missed))
 
 
-def _loss(loss: outline.Group) -> list[str]:
-    name = clip(one_line(loss.name), NAME_WIDTH - 2)
-    slips = [slip for check in loss.missed for slip in check.slips if slip.points]
-    details = (d for slip in slips or loss.missed[:1] for d in outline.details_of(slip))
-    shown = list(dict.fromkeys(d for d in details if d.label in ("", "Cause", "Hint")))
-    row = f"{_row('  ' + name, loss)}  {loss.verdict}"
-    if loss.outcome == "not_attempted" or not shown:
-        return [row]
-    return [row, _wrapped(plain_text(shown), indent=4)]
+def _in_brief(cause: Cause) -> list[str]:
+    shown = [d for d in outline.details_of(cause.slip) if d.label in ("", "Cause", "Hint")]
+    return [_wrapped(plain_text(shown), indent=4)] if shown else []
 
 
 def _row(name: str, group: outline.Group) -> str:

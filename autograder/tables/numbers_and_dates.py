@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from datetime import datetime, time, timedelta, timezone, tzinfo
-from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
 from typing import Literal
 
@@ -17,25 +16,21 @@ END_OF_DAY = time(23, 59)
 _FILLERS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 3))
 
 
-def parse_number(text: str) -> float:
-    """A decimal point or comma. Thousands may be grouped only where decimals follow."""
-    digits = re.sub(r"\s(?=\d{3}\b)", "", unicodedata.normalize("NFKC", text).strip()).replace(
-        "\N{MINUS SIGN}", "-"
-    )
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d00", digits):
-        raise ValueError(
-            f"{text!r} could hold thousands or decimals. Leave out the separator or the last zero"
-        )
-    if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?!\1)[.,]\d+", digits):
-        digits = digits.replace(grouped[1], "")
+def parse_number(text: str, most: float | None = None) -> float:
+    """With a decimal point or comma. Thousands may be grouped where decimals follow.
+
+    1,250 and 2.500 could mean either. They are decimals only if the thousands would pass `most`.
+    """
+    digits = unicodedata.normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-")
+    digits = re.sub(r"\s(?=\d{3}\b)|(?<=\d)([.,])(?=\d{3}(?!\1)[.,]\d)", "", digits)
     if not re.fullmatch(r"[+-]?(\d{1,9}[.,]?|\d{0,9}[.,]\d+)([eE][+-]0?\d)?", digits):
         raise ValueError(f"{text[:40]!r} is not a number")
+    either = re.fullmatch(r"[+-]?([1-9]\d{0,2})[.,](\d{3})", digits)
+    if either and (most is None or int(either[1] + either[2]) <= most):
+        raise ValueError(
+            f"{text!r} could hold thousands or decimals. Drop the separator, or give two decimals"
+        )
     return float(digits.replace(",", "."))
-
-
-def to_hundredths(value: float) -> float:
-    """Rounded as on paper: a half goes up."""
-    return float(Decimal(f"{value:.8f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
 def parse_moment(
@@ -64,10 +59,11 @@ def _read_date(text: str, zone: tzinfo, order: DateOrder | None, filler: datetim
     year_leads = re.match(r"\D*\d{4}", plain)
     if not (year_leads or order or re.search(r"(?<![\d+:])\d{4}", plain)):
         raise ValueError(f"{text[:60]!r} has no four-digit year. Write it like {DATE_EXAMPLE}")
+    zones = partial(_zone_of, zone, datetime.now(zone).year)
     day_first = [order == "day-first"] if order else [False, True]
     try:
         readings = {
-            parser.parse(plain, default=filler, dayfirst=choice, tzinfos=partial(_zone_of, zone))
+            parser.parse(plain, default=filler, dayfirst=choice, tzinfos=zones)
             for choice in ([False] if year_leads else day_first)
         }
     except (parser.ParserError, OverflowError) as error:
@@ -81,10 +77,10 @@ def _read_date(text: str, zone: tzinfo, order: DateOrder | None, filler: datetim
     return readings.pop()
 
 
-def _zone_of(zone: tzinfo, name: str | None, offset: int | None) -> tzinfo | None:
+def _zone_of(zone: tzinfo, year: int, name: str | None, offset: int | None) -> tzinfo | None:
     """An abbreviation such as CST means several offsets, so only the course's own are taken."""
     if offset is not None:
         return timezone(timedelta(seconds=offset))
-    if name and name not in {datetime(2026, month, 1, tzinfo=zone).tzname() for month in (1, 7)}:
+    if name and name not in {datetime(year, month, 1, tzinfo=zone).tzname() for month in (1, 7)}:
         raise ValueError(f"{name} is no name of {zone}. Give an offset such as -05:00 instead")
     return zone if name else None

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.errors import SetupError
 from autograder.tables import workbooks
@@ -21,7 +21,6 @@ SEPARATORS = "\t,;|"
 LINES_SEARCHED_FOR_HEADER = 100
 CHARACTERS_SEARCHED_PER_LINE = 50_000
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_MARKED_ENCODINGS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
 QUOTED_CELL = r'"(?:[^"]++|"")*+"'
 
@@ -35,10 +34,16 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Layout(NamedTuple):
+class Dialect(NamedTuple):
     separator: str
     quoted: bool
     header_line: int
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """For `csv.reader` and `csv.writer`."""
+        quotes = {} if self.quoted else {"quoting": csv.QUOTE_NONE, "quotechar": None}
+        return {"delimiter": self.separator, "skipinitialspace": True, **quotes}
 
 
 @dataclass(frozen=True)
@@ -46,10 +51,9 @@ class Table:
     path: Path
     header: list[str]
     rows: list[Row] = field(repr=False)
-    layout: Layout
+    layout: Dialect
     lines: list[str] = field(repr=False)
     encoding: str
-    byte_order_mark: bytes
 
     def has(self, name: str) -> bool:
         return name_key(name) in map(name_key, self.header)
@@ -100,23 +104,25 @@ class Table:
         return f"row {number}" if is_workbook else f"line {row.line} (a spreadsheet's row {number})"
 
     def with_column(self, column: int, values_by_line: Mapping[int, str]) -> bytes:
-        """The file with new cells in one column, keyed by `Row.line`. No other byte changes."""
-        separator, quoted, _ = self.layout
-        plain = rf"[^{separator}\r\n]*"
-        cell = re.compile(f" *((?:{QUOTED_CELL})?{plain})" if quoted else f" *({plain})")
-        text = "".join(self.lines)
-        pieces, copied, line_start = [], 0, 0
-        for number, line in enumerate(self.lines, start=1):
-            if number in values_by_line:
-                start, end, missing = _find_cell(text, line_start, column, cell, separator)
-                value = values_by_line[number]
-                if re.search(rf'["{separator}\r\n]', value) or text.startswith('"', start, end):
-                    value = '"{}"'.format(value.replace('"', '""'))
-                pieces += [text[copied:start], separator * missing, value]
-                copied = end
-            line_start += len(line)
+        """The file with new cells in one column, keyed by `Row.line`. No other row changes."""
+        lines = list(self.lines)
+        for number in sorted(values_by_line, reverse=True):
+            rest = (lines[index] for index in range(number - 1, len(lines)))
+            cells = next(reader := csv.reader(rest, **self.layout.options))
+            last = lines[number + reader.line_num - 2]
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = values_by_line[number]
+            is_quoted = (
+                self.layout.quoted
+                and lines[number - 1].startswith('"')
+                and last.rstrip()[-1] == '"'
+            )
+            quoting: dict[str, Any] = {"quoting": csv.QUOTE_ALL} if is_quoted else {}
+            csv.writer(row := io.StringIO(), **self.layout.options, **quoting).writerow(cells)
+            ending = last[len(last.rstrip("\r\n")) :]
+            lines[number - 1 : number - 1 + reader.line_num] = [row.getvalue()[:-2] + ending]
         try:
-            return self.byte_order_mark + "".join([*pieces, text[copied:]]).encode(self.encoding)
+            return "".join(lines).encode(self.encoding)
         except UnicodeEncodeError as error:
             raise SetupError(
                 f"{self.path} is in {self.encoding}, which has no {error.object[error.start]!r}. "
@@ -137,19 +143,19 @@ def read_table(path: Path, header_names: Iterable[str] = ()) -> Table:
     """
     content, known = _read_bytes(path), set(map(name_key, header_names))
     if content.startswith(workbooks.SIGNATURE):
-        text, encoding, mark, separators = _choose_sheet(path, content, known), "utf-8", b"", ","
+        text, encoding, separators = _choose_sheet(path, content, known), "utf-8", ","
     else:
-        (text, encoding, mark), separators = _decode(path, content), SEPARATORS
+        (text, encoding), separators = _decode(path, content), SEPARATORS
     if text.count("\n") > MAX_ROWS or text.count("\r") > MAX_ROWS:
         raise SetupError(f"{path} has more than {MAX_ROWS:,} lines, which is the limit.")
     lines = io.StringIO(text, newline="").readlines()
     layout = _find_layout(path, lines, known, separators)
     header, rows = _read_rows(path, lines, layout)
-    return Table(path, header, rows, layout, lines, encoding, mark)
+    return Table(path, header, rows, layout, lines, encoding)
 
 
-def _decode(path: Path, content: bytes) -> tuple[str, str, bytes]:
-    """The text, and the encoding and byte order mark that would give the same bytes again."""
+def _decode(path: Path, content: bytes) -> tuple[str, str]:
+    """The text, and the encoding to write it back in."""
     from charset_normalizer import from_bytes
 
     # With no sample to judge by, the first encoding that fits all the bytes is taken.
@@ -158,10 +164,7 @@ def _decode(path: Path, content: bytes) -> tuple[str, str, bytes]:
     ).best()
     if found is None or "\0" in (text := str(found)):
         raise SetupError(f"{path} is not a text table. In a spreadsheet, save it as CSV UTF-8.")
-    for encoding in _MARKED_ENCODINGS:
-        if content.startswith(mark := "\ufeff".encode(encoding)):
-            return text, encoding, mark
-    return text, found.encoding, b""
+    return text, "utf_8_sig" if found.bom and found.encoding == "utf_8" else found.encoding
 
 
 def _choose_sheet(path: Path, content: bytes, known: set[str]) -> str:
@@ -191,7 +194,7 @@ def _read_bytes(path: Path) -> bytes:
     return content
 
 
-def _find_layout(path: Path, lines: list[str], known: set[str], separators: str) -> Layout:
+def _find_layout(path: Path, lines: list[str], known: set[str], separators: str) -> Dialect:
     filled = (
         (n, line[:CHARACTERS_SEARCHED_PER_LINE])
         for n, line in enumerate(lines, start=1)
@@ -204,7 +207,7 @@ def _find_layout(path: Path, lines: list[str], known: set[str], separators: str)
     if not candidates:
         raise SetupError(f"{path} is empty.")
     _, separator, line = max(candidates, key=lambda candidate: candidate[0])
-    return Layout(separator, separator != "\t" or _uses_quotes(lines[line - 1 :]), line)
+    return Dialect(separator, separator != "\t" or _uses_quotes(lines[line - 1 :]), line)
 
 
 def _rate_as_headers(
@@ -237,14 +240,8 @@ def _uses_quotes(lines: list[str]) -> bool:
     return not (joins_lines and len(tab_counts) == 1 and tab_counts != {0})
 
 
-def _read_rows(path: Path, lines: list[str], layout: Layout) -> tuple[list[str], list[Row]]:
-    reader = csv.reader(
-        lines[layout.header_line - 1 :],
-        delimiter=layout.separator,
-        quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
+def _read_rows(path: Path, lines: list[str], layout: Dialect) -> tuple[list[str], list[Row]]:
+    reader = csv.reader(lines[layout.header_line - 1 :], strict=True, **layout.options)
     rows, line = [], layout.header_line
     try:
         header = [title.strip() for title in next(reader)]
@@ -274,17 +271,3 @@ def _fit(cells: list[str], width: int, where: str, separator: str) -> list[str]:
             f"Put double quotes around a cell that holds {separator!r}."
         )
     return cells[:width] + [""] * (width - len(cells))
-
-
-def _find_cell(
-    text: str, start: int, column: int, cell: re.Pattern[str], separator: str
-) -> tuple[int, int, int]:
-    """Where a cell of the row at `start` lies, and how many separators a short row lacks."""
-    for index in range(column + 1):
-        start, end = next(cell.finditer(text, start)).span(1)
-        if index == column:
-            break
-        if not text.startswith(separator, end):
-            return end, end, column - index
-        start = end + 1
-    return start, end, 0

@@ -1,17 +1,17 @@
 import pytest
 
-from autograder.authoring.release.student_files import solved_files, student_files
+from tests.support.bundled import solved_files, student_files
 from tests.support.self_checks import self_checker
 
 
 @pytest.fixture(scope="session")
 def unsolved(practice, settings):
-    return student_files(practice, settings.limits)
+    return student_files()
 
 
 @pytest.fixture(scope="session")
 def solved(unsolved, practice):
-    return unsolved | solved_files(practice)
+    return unsolved | solved_files()
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
 from autograder.intake.submissions import read_upload
+from tests.support.bundled import COURSE
 from tests.support.other_pythons import python_of
 from tests.support.student import write_files
 
@@ -73,7 +74,9 @@ def test_a_module_that_no_longer_loads_never_answers_with_its_old_code(tmp_path,
     check_editing(outputs[1:])
 
 
-def test_the_handouts_route_works_on_python_3_12_with_ipython_7(tmp_path, solved, judge):
+def test_the_handouts_route_works_on_python_3_12_with_ipython_7(
+    other_pythons, tmp_path, solved, judge
+):
     folder = write_files(tmp_path / "drive/MyDrive/FOLDER", solved)
     write_files(tmp_path, {"google/colab/drive.py": "def mount(place):\n    pass\n"})
     route = solved["README.md"].decode().partition("Google Colab")[2]
@@ -91,5 +94,5 @@ def test_the_handouts_route_works_on_python_3_12_with_ipython_7(tmp_path, solved
     assert [error.ename for error in errors] == ["NotReady"] * 3, errors
     assert "Every public test passes." in outputs[-len(EDITING) - 1]
     check_editing(outputs[-len(EDITING) :])
-    result = judge.grade(read_upload(folder / "submission.zip"), "student01")
+    result = judge.grade(read_upload(COURSE, folder / "submission.zip"), "student01")
     assert (result.score, result.holds) == (94, [])

@@ -11,14 +11,14 @@ import zipfile
 
 import pytest
 
-from autograder import description, paths
+from autograder import paths
 from autograder.authoring.proof.sample_solutions import edits
 from autograder.intake.submissions import read_upload
-from autograder.judge.feedback.known_mistakes import mistakes
-from autograder.judge.notebook import written_questions
-from autograder.judge.plugins import plugin_classes
-from autograder.judge.submission import Submission
-from autograder.sentiment.demo.sample_work import KINDS
+from autograder.judge.feedback.known_mistakes import mistakes, with_mistakes
+from autograder.judge.plugins import plugins_of
+from autograder.submission import Submission
+from demo.sample_work import KINDS
+from tests.support.bundled import ASSIGNMENT, COURSE, FOLDERS
 from tests.support.notebooks import REFERENCE, Notebook
 from tests.support.student import write_files
 
@@ -180,7 +180,7 @@ def samples():
     yield "reference", lambda files: files, set()
     for name, (change, loses) in DIFFERED_ONCE.items():
         yield name, change, loses
-    for folder in sorted(description.current().folders.alternatives.iterdir()):
+    for folder in sorted(FOLDERS.alternatives.iterdir()):
         yield folder.name, from_folder(folder), set()
     for kind in KINDS:
         if kind.name in DEMO or (EVERY_SAMPLE and kind.name in MORE_OF_THE_DEMO):
@@ -190,9 +190,13 @@ def samples():
                 None,
             )
     if EVERY_SAMPLE:
-        for mistake in (m for module in description.current().modules for m in mistakes(module)):
-            yield mistake.name, lambda f, m=mistake: dict(m.applied_to(Submission(f)).files), None
-        for edit in edits():
+        for mistake in (m for module in ASSIGNMENT.modules for m in mistakes(COURSE, module)):
+            yield (
+                mistake.name,
+                lambda f, m=mistake: dict(with_mistakes(Submission(f), [m]).files),
+                None,
+            )
+        for edit in edits(ASSIGNMENT):
             yield edit.name, lambda f, e=edit: dict(e.trial(Submission(f)).submission.files), None
         for folder in sorted({p.parent for p in (paths.SOLUTIONS / "natural").rglob("*.py")}):
             yield folder.name, from_folder(folder), None
@@ -202,7 +206,7 @@ def samples():
 def folder_with(tmp_path_factory, unsolved):
     """One folder for all, so that the given files are compiled once."""
     folder = write_files(tmp_path_factory.mktemp("one answer") / "hw", unsolved)
-    given = {path.name for path in folder.iterdir()} - set(description.current().handed_in)
+    given = {path.name for path in folder.iterdir()} - set(ASSIGNMENT.handed_in)
 
     def fill(work):
         for path in folder.iterdir():
@@ -216,23 +220,23 @@ def folder_with(tmp_path_factory, unsolved):
 @pytest.mark.slow
 @pytest.mark.parametrize(("change", "loses"), [pytest.param(*s[1:], id=s[0]) for s in samples()])
 def test_both_say_the_same(change, loses, solved, practice, folder_with, self_check, judge):
-    work = Submission(change({name: solved[name] for name in description.current().handed_in}))
+    work = Submission(change({name: solved[name] for name in ASSIGNMENT.handed_in}))
     if (
         loses == set()
         and "tuning.py" in work.files
         and b"pd.Series({**" not in work.files["tuning.py"]
     ):
-        for plugin in plugin_classes().values():
-            work = plugin.adapt_reference(work, practice)
+        for plugin in plugins_of(COURSE).values():
+            work = plugin.adapt_reference(work)
     folder = folder_with(work.files)
     progress, output = self_check(folder)
-    submission = read_upload(folder / "submission.zip")
+    submission = read_upload(COURSE, folder / "submission.zip")
     result = judge.grade(submission, "student01", explain=False)
     assert (result.status, result.holds) == ("graded", [])
 
     with zipfile.ZipFile(folder / "submission.zip") as archive:
         zipped = set(archive.namelist())
-    assert {name for name in submission.files if "course_grader" not in name} == zipped
+    assert set(submission.files) == zipped
     assert json.loads(submission.files["versions.json"])["versions"]
 
     done = {name for name, found in progress.items() if found["status"] == "done"}
@@ -244,13 +248,15 @@ def test_both_say_the_same(change, loses, solved, practice, folder_with, self_ch
         c for c in lost if c.outcome in ("timeout", "not_attempted") or "ImportError" in c.message
     ]
     assert {check.function for check in stopped} <= failing, output
-    # The grader lends a right function to later modules. The self-check has none to lend.
-    if not any("Later modules" in note for note in result.notes):
+    # The grader lends a right function to its callers. The self-check has none to lend.
+    if not any("so you pay once" in note for note in result.notes):
         assert failing <= {check.function for check in lost}, output
     if loses is not None:
         assert failing == {check.function for check in lost} == loses, output
 
-    answered = {q.heading.lower() for q in written_questions() if q.id in result.written_answers}
+    answered = {
+        q.heading.lower() for q in COURSE.master.questions if q.id in result.written_answers
+    }
     assert {name for name in done if name.startswith("question")} == answered
 
     if not any(check.part in ("vectorization", "knn") for check in lost):

@@ -6,18 +6,18 @@ import zipfile
 import pytest
 from markdown_it import MarkdownIt
 
-from autograder import description
 from autograder.authoring.release.student_files import completed_work, unsolved_release
 from autograder.authoring.release.wording import Wording
 from autograder.intake.submissions import read_upload
 from autograder.judge.grading import ungraded
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.courses import course
 from tests.support.notebooks import Notebook
 from tests.support.student import python_in, statuses, write_files
 
 pytestmark = pytest.mark.slow
 
-HANDED_IN = description.current().handed_in
+HANDED_IN = ASSIGNMENT.handed_in
 ACCIDENTS = {
     "vectorization.py": """
 input("Ready?")
@@ -110,7 +110,7 @@ def test_an_untouched_folder_lists_every_graded_function_as_not_started(tmp_path
     found = statuses(run.stdout)
     assert run.returncode == 1
     assert set(found.values()) == {"not started"}
-    graded = {check.function for check in ungraded("student01", "grader_error", "").checks}
+    graded = {check.function for check in ungraded(COURSE, "student01", "grader_error", "").checks}
     assert graded - {None} <= set(found)
     assert "FAILURES" not in run.stdout
 
@@ -123,8 +123,7 @@ def test_right_answers_in_another_style_pass_and_exactly_the_work_is_zipped(tmp_
     own = {"helpers.py", "tools/words.py", "greeting.txt", "notes.txt", "predictions.tsv"}
     with zipfile.ZipFile(tmp_path / "submission.zip") as archive:
         assert sorted(archive.namelist()) == sorted({*HANDED_IN, *own, "versions.json"})
-        assert "majority_vote" in json.loads(archive.read("versions.json"))["passed"]
-    assert set(read_upload(tmp_path / "submission.zip").files) == set(archive.namelist())
+    assert set(read_upload(COURSE, tmp_path / "submission.zip").files) == set(archive.namelist())
 
 
 def without_libraries(folder, *arguments):
@@ -157,7 +156,7 @@ def test_a_damaged_notebook_is_refused_with_the_cure(tmp_path, solved, start):
     assert "submission.zip is from an earlier run" in run.stderr
     assert (folder / "submission.zip").read_bytes() == b"old"
     assert without_libraries(folder, "--anyway").returncode == 0
-    assert bool(read_upload(folder / "submission.zip").holds) == (not start)
+    assert bool(read_upload(COURSE, folder / "submission.zip").holds) == (not start)
 
 
 def test_the_self_check_follows_the_course_file(tmp_path, practice, self_check):
@@ -172,9 +171,7 @@ def test_the_self_check_follows_the_course_file(tmp_path, practice, self_check):
         [limits]
         memory_mb = 1
     """
-    settings = course(tmp_path, text)
-    settings.use_assignment()
-    wording = Wording(practice, settings)
+    wording = Wording(course(tmp_path, text))
     dense = {"vectorization.py": ACCIDENTS["vectorization.py"].split("\n\n")[2]}
     files = appended(unsolved_release(wording) | completed_work(wording), dense)
     progress, output = self_check(write_files(tmp_path / "hw", files))
@@ -264,3 +261,18 @@ def test_the_job_summary_shows_progress_and_a_students_text_stays_text(accidents
     assert "<td><code>preprocess</code></td>\n<td>done</td>" in page
     assert "# Full marks\n&lt;img src=x&gt; [link]" in page
     assert not any(tag in page for tag in ("<h1", "<img", "<a "))
+
+
+@pytest.mark.parametrize(("megabytes", "warns"), [(150, True), (1, False)])
+def test_it_warns_of_gradescopes_lower_memory_limit(tmp_path, self_check, megabytes, warns):
+    wording = Wording(course(tmp_path, "[gradescope]\nmemory_mb = 100"))
+    hungry = f"""
+_lean = accuracy
+def accuracy(y_true, y_pred):
+    np.ones({megabytes} * 2**17)
+    return _lean(y_true, y_pred)
+"""
+    files = appended(unsolved_release(wording) | completed_work(wording), {"metrics.py": hungry})
+    progress, output = self_check(write_files(tmp_path / "hw", files))
+    assert progress["accuracy"]["status"] == "done"
+    assert ("only 100 MB on Gradescope" in " ".join(output.split())) == warns

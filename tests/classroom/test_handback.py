@@ -5,9 +5,9 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from autograder import description
 from autograder.classroom.store.records import sources_folder
 from autograder.storage import write_atomically
+from tests.support.bundled import ASSIGNMENT
 from tests.support.graded_class import GradedClass, faulted, graded, student
 
 
@@ -19,7 +19,7 @@ def room(tmp_path):
 
 def test_grades_have_points_so_far_but_no_final_or_zero_that_is_not_earned(room):
     rows = room.rows("grades.csv")
-    assert set(description.current().part_names) < set(rows[0])
+    assert set(ASSIGNMENT.part_names) < set(rows[0])
     assert [[row[key] for key in ("status", "score", "final", "knn")] for row in rows] == [
         ["graded", "59", "59", "5"],
         ["graded", "94", "", "40"],

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from autograder.classroom import actions
-from autograder.tables.numbers_and_dates import to_hundredths
+from autograder.rounding import rounded
 from autograder.text import points
 from tests.support.batched_class import BatchedClass, work
 from tests.support.graded_class import FIRST
@@ -63,7 +63,7 @@ class Model:
         extras = [self.values.get(("extra", owner), (None, 0)) for owner in ("", who)]
         extra = sum(value or 0 for value, number in extras if number > since)
         if total:
-            return to_hundredths(to_hundredths(total[0] * most / total[1]) + extra), True
+            return rounded(rounded(total[0] * most / total[1]) + extra), True
         if self.graded[who] is None:
             return None, False
         knn, answer, held, *_ = self.graded[who]
@@ -73,7 +73,7 @@ class Model:
         if who == BOB and not self.value("extension", who):
             score -= most * self.percent / 100
         lifted = self.graded[who] in (self.value("hold", who), own and own[1])
-        return to_hundredths(score + extra), bool(mark) and (lifted or not held)
+        return rounded(score + extra), bool(mark) and (lifted or not held)
 
 
 class Term(RuleBasedStateMachine):

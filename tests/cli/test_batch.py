@@ -13,7 +13,8 @@ from autograder import paths
 from autograder.classroom.store import records
 from autograder.cli import main
 from autograder.intake.submissions import read_upload
-from autograder.sentiment.demo.sample_class import write_sample_class
+from demo.sample_class import write_sample_class
+from tests.support.bundled import COURSE
 
 pytestmark = pytest.mark.slow
 
@@ -53,10 +54,11 @@ def stop_after_a_result(command, out, how):
     return batch.returncode, errors, list(filter(is_running, descendants))
 
 
+@pytest.mark.full
 def test_a_class_is_graded_as_expected_despite_interruptions(
     tmp_path, practice, course_file, judge
 ):
-    sample, out = write_sample_class(tmp_path, CLASS_SIZE, practice), tmp_path / "out"
+    sample, out = write_sample_class(tmp_path, CLASS_SIZE, COURSE), tmp_path / "out"
     command = [sys.executable, "-m", "autograder", "batch", sample.download, "--out", out]
     command += ["--data", paths.PRACTICE_CORPUS, "--course", course_file, "--jobs"]
 
@@ -76,7 +78,7 @@ def test_a_class_is_graded_as_expected_despite_interruptions(
     hashes = [result.submission_hash for result in results.values() if result.status == "graded"]
     assert len(set(hashes)) == len(hashes)
     mistaken = sample.students[5].id
-    alone = judge.grade(read_upload(records.sources_folder(out, mistaken)), mistaken)
+    alone = judge.grade(read_upload(COURSE, records.sources_folder(out, mistaken)), mistaken)
     assert alone.checks == results[mistaken].checks
 
 

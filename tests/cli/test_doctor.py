@@ -30,7 +30,7 @@ def test_it_names_every_thing_that_is_missing(capsys, course_file, tmp_path, mon
 def test_an_assignment_with_no_corpus_needs_no_data(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     starter = (paths.PACKAGE / "authoring" / "starter").as_posix()
-    settings = course(tmp_path, f'[assignment]\nfolder = "{starter}"\n')
-    assert main(["doctor", "--course", str(settings.path)]) == 0
+    course(tmp_path, f'[assignment]\nfolder = "{starter}"\n')
+    assert main(["doctor"]) == 0
     report = capsys.readouterr().out
-    assert "Counting words" in report and "Corpus" not in report
+    assert "Counting words" in report and "This assignment needs none" in report

@@ -1,7 +1,12 @@
+import sys
+from pathlib import Path
+
 import pytest
 
 from autograder.cli import main
-from autograder.judge.versions import adding, building, environments
+from autograder.judge import adding_environments
+from autograder.judge.versions import building, environments
+from tests.support.bundled import COURSE
 from tests.support.other_pythons import python_of
 
 
@@ -16,29 +21,28 @@ def run(course_file, capsys, tmp_path):
     environments.save([])
 
 
-@pytest.mark.slow
-def test_an_environment_is_tried_listed_and_removed(run):
-    before, python = environments.fingerprint(), python_of("oldest")
+def test_an_environment_is_tried_listed_and_removed(run, other_pythons):
+    before, python = environments.fingerprint(COURSE), python_of("oldest")
     status, said = run("add", "old", "--existing", python)
     assert status == 0 and "Added old: Python 3.11, NumPy 2.0" in said
     assert "old: Python 3.11" in run("list")[1]
-    assert environments.fingerprint() != before
+    assert environments.fingerprint(COURSE) != before
     assert "already added" in run("add", "old", "--existing", python)[1]
     assert run("remove", "old")[0] == 0
-    assert python.exists() and environments.fingerprint() == before
+    assert python.exists() and environments.fingerprint(COURSE) == before
 
 
 def test_an_environment_in_which_the_reference_fails_leaves_nothing(run, tmp_path, monkeypatch):
-    def build(folder, version, requirements, precompile):
+    def build(folder, version, requirements, say):
         assert (version, "numpy==2.0.*" in requirements) == ("3.11", True)
         folder.mkdir()
-        return python_of("oldest")
+        return Path(sys.executable)
 
     def refuse(*_):
-        raise adding.SetupError("The reference fails")
+        raise adding_environments.SetupError("The reference fails")
 
     monkeypatch.setattr(building, "build", build)
-    monkeypatch.setattr(adding, "_try_the_reference", refuse)
+    monkeypatch.setattr(adding_environments, "_try_the_reference", refuse)
     assert run("add", "oldest")[0] == 1
     assert not environments.added() and not list(tmp_path.iterdir())
 

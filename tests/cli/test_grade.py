@@ -8,8 +8,8 @@ import pytest
 
 from autograder import paths
 from autograder.cli import main
-from autograder.sentiment import places
 from tests.support import readers
+from tests.support.bundled import FOLDERS
 from tests.support.submissions_for_ci import (
     ENDLESS_LOOP,
     RAISES_COMMANDS,
@@ -98,7 +98,7 @@ def test_an_endless_loop(grade, tmp_path, course_file):
 
 @pytest.mark.parametrize("missing", ["data", "course", "submission"])
 def test_a_fault_of_the_set_up_is_reported_as_that(grade, tmp_path, missing):
-    given = {"submission": places.REFERENCE, missing: tmp_path / "nowhere"}
+    given = {"submission": FOLDERS.reference, missing: tmp_path / "nowhere"}
     run = grade(given.pop("submission"), "--fail-under", "50", "--student", "a", **given)
     assert (run.status, run.result["status"], run.result["score"]) == (1, "grader_error", None)
     assert "nowhere" in run.errors and "nowhere" in run.result["problem"]

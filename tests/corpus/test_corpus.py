@@ -8,7 +8,7 @@ import pytest
 from autograder import paths
 from autograder.corpus.loading import load_corpus
 from autograder.errors import SetupError
-from autograder.sentiment import places
+from tests.support.bundled import COURSE, FOLDERS
 
 
 def write_split(path, labels, count, header="sentence,label"):
@@ -55,7 +55,7 @@ def test_a_corpus_is_known_by_its_rows_however_it_was_saved(practice, tmp_path):
         saved = frame[["label", "sentence"]].astype({"label": float})
         saved.columns = ["Sentiment", "Review "]
         saved.to_csv(tmp_path / name, sep=";", encoding="utf-16", quoting=csv.QUOTE_ALL)
-    corpus = load_corpus(tmp_path)
+    corpus = COURSE.with_data(tmp_path).corpus
     assert corpus.is_practice
     assert corpus.train.equals(practice.train)
     assert corpus.test is None
@@ -155,8 +155,8 @@ def test_an_unusable_corpus_is_refused_with_the_cause(tmp_path, spoil, message):
 def test_the_practice_corpus_gives_its_documented_accuracies(
     practice, stem, min_df, binary, k, accuracy
 ):
-    text = SimpleNamespace(**runpy.run_path(str(places.REFERENCE / "vectorization.py")))
-    knn = SimpleNamespace(**runpy.run_path(str(places.REFERENCE / "knn.py")))
+    text = SimpleNamespace(**runpy.run_path(str(FOLDERS.reference / "vectorization.py")))
+    knn = SimpleNamespace(**runpy.run_path(str(FOLDERS.reference / "knn.py")))
     docs = [
         [text.preprocess(sentence, stem) for sentence in frame["sentence"]]
         for frame in (practice.train, practice.dev)

@@ -2,13 +2,11 @@ import re
 
 import pytest
 
-from autograder import description
+from autograder.course.choices import apply_choices
 from autograder.course.tasks import all_tasks
-from autograder.description import task_of
 from autograder.errors import SetupError
 from autograder.judge.grading import blank_checks
-from autograder.judge.notebook.master import exercises, written_questions
-from autograder.judge.rubric import rubric_version
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.courses import course
 
 QUESTION = '[questions.{}]\nprompt = "Why {{{{ so }}}}?"\nmarking_guide = "Any reason."\n'
@@ -16,22 +14,23 @@ QUESTION = '[questions.{}]\nprompt = "Why {{{{ so }}}}?"\nmarking_guide = "Any r
 
 @pytest.fixture
 def use(tmp_path):
-    return lambda text: course(tmp_path, text).use_assignment()
+    return lambda text: course(tmp_path, text).assignment
 
 
 def test_a_course_file_can_name_every_graded_task_and_nothing_else():
-    assignment = description.current()
+    assignment = ASSIGNMENT
     nameable = set(filter(assignment.has, all_tasks(assignment)))
-    assert nameable == {task_of(check) for check in blank_checks()}
+    assert nameable == {check.task for check in blank_checks(COURSE)}
 
 
-def test_an_omitted_part_is_neither_set_nor_graded(use):
-    assignment = use('[assignment]\ntitle = "HW 2"\nomit = ["confidence"]')
+def test_an_omitted_part_is_neither_set_nor_graded(tmp_path):
+    chosen = course(tmp_path, '[assignment]\ntitle = "HW 2"\nomit = ["confidence"]')
+    assignment = chosen.assignment
     assert assignment.title == "HW 2"
     assert "confidence.py" not in assignment.handed_in
     assert assignment.kind_of("confidence") == "module"
     assert not assignment.has("confidence.vote_shares")
-    assert sum(check.max_score for check in blank_checks()) == 89
+    assert sum(check.max_score for check in blank_checks(chosen)) == 89
 
 
 def test_omitting_each_function_of_a_part_omits_the_part(use):
@@ -54,9 +53,10 @@ def test_a_part_wins_over_a_function_of_its_name(use):
     assert assignment.counts("metrics.accuracy")
 
 
-def test_without_its_two_parts_there_is_no_notebook(use):
-    assert use('[assignment]\nomit = ["notebook", "written"]').notebook is None
-    assert exercises() == written_questions() == ()
+def test_without_its_two_parts_there_is_no_notebook(tmp_path):
+    chosen = course(tmp_path, '[assignment]\nomit = ["notebook", "written"]')
+    assert chosen.assignment.notebook is None
+    assert not chosen.master.exercises and not chosen.master.questions
 
 
 def test_following_the_advice_about_needs_works(use):
@@ -68,17 +68,17 @@ def test_following_the_advice_about_needs_works(use):
     assert {"metrics.macro_f1", "written.accuracy_or_f1"} < assignment.omitted
 
 
-def test_questions_are_replaced_added_and_numbered_in_order(use):
+def test_questions_are_replaced_added_and_numbered_in_order(tmp_path):
     own = QUESTION.format("delight") + QUESTION.format("mine") + "points = 2.5"
-    use(f'[assignment]\nomit = ["bias_and_variance"]\n{own}')
-    assert [(q.heading, q.id, q.points) for q in written_questions()] == [
+    chosen = course(tmp_path, f'[assignment]\nomit = ["bias_and_variance"]\n{own}')
+    assert [(q.heading, q.id, q.points) for q in chosen.master.questions] == [
         ("Question 1", "written.accuracy_or_f1", 1),
         ("Question 2", "written.delight", 2),
         ("Question 3", "written.dev_or_test", 1),
         ("Question 4", "written.mine", 2.5),
     ]
-    assert written_questions()[1].prompt.endswith("Why {{ so }}?")
-    assert written_questions()[3].marking_guide == "Any reason."
+    assert chosen.master.questions[1].prompt.endswith("Why {{ so }}?")
+    assert chosen.master.questions[3].marking_guide == "Any reason."
 
 
 @pytest.mark.parametrize(
@@ -92,10 +92,8 @@ def test_questions_are_replaced_added_and_numbered_in_order(use):
         (QUESTION.format("mine") + "points = 7", True),
     ],
 )
-def test_only_a_change_of_what_the_judge_runs_regrades(use, text, regrades):
-    before = rubric_version()
-    use(text)
-    assert (rubric_version() != before) == regrades
+def test_only_a_change_of_what_the_judge_runs_regrades(tmp_path, text, regrades):
+    assert (course(tmp_path, text).rubric_version != COURSE.rubric_version) == regrades
 
 
 @pytest.mark.parametrize(
@@ -126,10 +124,10 @@ def test_a_choice_that_cannot_work_is_refused_with_the_cure(use, text, advice):
 
 def test_a_new_question_does_not_keep_an_emptied_section_alive():
     from autograder.course.notebook import course_notebook
-    from autograder.settings import Settings
+    from autograder.course.settings import Settings
 
     question = {"prompt": "Why?", "marking_guide": "Because.", "points": 1}
     omit = ["tuning", "final_first_step", "final_second_step", "best_settings", "dev_or_test"]
     course = Settings(seed=0, assignment={"omit": omit}, questions={"why": question})
-    ids = [cell["id"] for cell in course_notebook(course.configured_assignment())["cells"]]
+    ids = [cell["id"] for cell in course_notebook(apply_choices(ASSIGNMENT, course))["cells"]]
     assert "final" not in ids and ids[-4:] == ["more_questions", "why_prompt", "why", "end"]

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.canvas_class import pulled_class
-from tests.support.desk import follow, wait_for_chore
+from tests.support.desk import follow, wait_for_job
 from tests.support.fake_canvas import TOKEN, FakeCanvas
 
 
@@ -18,7 +18,7 @@ def test_the_plan_is_shown_and_then_sent_once(tmp_path, visit, monkeypatch):
 
         def press(button):
             follow(page, button)
-            wait_for_chore(page)
+            wait_for_job(page)
             assert TOKEN not in page.content()
             return page.locator("main")
 

@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from autograder import description
+from autograder import open_class
 from autograder.classroom.store import records
-from autograder.results import Hold
+from autograder.results import UNTRIED_VERSIONS, Hold
 from autograder.storage import save_json, write_atomically
-from tests.support.desk import follow, press, type_in, wait_for_chore
+from tests.support.bundled import FOLDERS
+from tests.support.desk import follow, press, type_in, wait_for_job
 from tests.support.disguises import DISGUISES, code_of, disguised
 from tests.support.graded_class import LATE, GradedClass, faulted, graded, student
 
@@ -160,14 +161,14 @@ def test_finishing_names_what_blocks_and_gives_the_gradebook_and_the_feedback(ro
 
 
 def test_a_disguised_copy_is_shown_beside_its_source_and_no_grade_moves(room, visit):
-    folder = description.current().folders.alternatives
+    folder = FOLDERS.alternatives
     works = [code_of(folder / name) for name in ("plain_loops", "float32", "pandas_everywhere")]
     for number, code in enumerate([*works, disguised(works[1], DISGUISES["renamed"])], 1):
         keep_code(room, f"student{number:02}", code)
     before, page = room.grades("score"), visit(room.out)
     follow(page, "Similar")
     follow(page, "Compare the class")
-    wait_for_chore(page)
+    wait_for_job(page)
     expect(page.locator("tbody tr", has_text="stands out")).to_have_count(1)
     follow(page.locator("tbody tr").first, "student02 and student04")
     left, right = (page.locator(".halves section").nth(side) for side in (0, 1))
@@ -176,3 +177,13 @@ def test_a_disguised_copy_is_shown_beside_its_source_and_no_grade_moves(room, vi
     assert "student02 and student04 (stands out)" in room.run("similar")
     room.regrade([(student(4), graded(answer=" "))])
     assert page.reload().status == 409 and room.grades("score") == before
+
+
+def test_a_missing_environment_is_answered_once_for_the_class(visit, tmp_path):
+    held = graded(30, holds=[Hold(cause=UNTRIED_VERSIONS, message="Not tried.", parts=("knn",))])
+    room = GradedClass(tmp_path, [(student(1), held), (student(2), held)])
+    page = visit(room.out)
+    page.get_by_label("Why the points may stand").fill("Everyone used the lab")
+    follow(page, "Accept the points for everyone")
+    follow(page, "Confirm")
+    assert [standing.final for standing in open_class(room.out)] == [84, 84]

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from autograder import paths
 from autograder.cli import main
 from autograder.storage import write_atomically
-from tests.support.desk import follow, press, wait_for_chore
+from tests.support.desk import follow, press, wait_for_job
 from tests.support.edits import REFERENCE
 
 pytestmark = pytest.mark.slow
@@ -32,13 +32,13 @@ def test_an_upload_is_settled_regraded_replayed_and_settled_again(tmp_path, cour
     page.get_by_label("one/metrics.py").check()
     follow(page, "Grade the chosen files")
     press(page, "Enter")
-    wait_for_chore(page)
+    wait_for_job(page)
 
     failure = page.locator("article", has=page.get_by_role("link", name="recall"))
     expect(failure).to_contain_text("Rule M")
     expect(failure.locator(".listing").first).to_contain_text("return precision(y_true")
     follow(failure, "Show the hidden input")
-    wait_for_chore(page)
+    wait_for_job(page)
     expect(page.locator("article").first).to_contain_text("Hidden input")
     graded_by = page.locator("pre", has_text="graded by").first.inner_text().split()[2]
     assert int(graded_by) != psutil.Process().pid
@@ -47,7 +47,7 @@ def test_an_upload_is_settled_regraded_replayed_and_settled_again(tmp_path, cour
     page.get_by_label("Path of a folder").fill(str(tmp_path / "uploads/student01/two"))
     press(page, "Enter")
     press(page, "Enter")
-    wait_for_chore(page)
+    wait_for_job(page)
     expect(failure).to_have_count(0)
     expect(page.locator("#history")).to_contain_text("use one/metrics.py")
     follow(page.locator("#attempts"), "What changed")

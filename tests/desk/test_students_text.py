@@ -8,13 +8,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from markupsafe import Markup
 
-from autograder import description
 from autograder.classroom.store.records import sources_folder
 from autograder.desk import listings, prose
 from autograder.desk.guards import HEADERS
 from autograder.desk.pages.marking import handle_of
 from autograder.results import Location
 from autograder.storage import write_atomically
+from tests.support.bundled import ASSIGNMENT
 from tests.support.desk import PHONE, running_desk, sign_in
 from tests.support.graded_class import FIRST, QUESTIONS, GradedClass, graded, student
 from tests.support.readers import read_html
@@ -111,7 +111,7 @@ def test_an_answer_shows_its_markdown_formula_and_pasted_picture(tmp_path, visit
     room = GradedClass(tmp_path, [(student(1), graded(answer=text))])
     cell = {"cell_type": "markdown", "id": QUESTIONS[0].cell_id, "source": text}
     cell["attachments"] = {"my plot.png": {"image/png": PIXEL}}
-    notebook = sources_folder(room.out, "student01") / description.current().notebook
+    notebook = sources_folder(room.out, "student01") / ASSIGNMENT.notebook
     write_atomically(notebook, json.dumps({"cells": [cell]}))
     page = visit(room.out)
     page.goto(ANSWER_PAGE)

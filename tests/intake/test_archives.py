@@ -8,16 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.intake import archives, listing
-from autograder.intake.file_tree import MB, File, folder_of
-from autograder.intake.submissions import UploadProblem, normalise
+from autograder.common.uploads import archives, listing
+from autograder.common.uploads.file_tree import MB, File, UploadProblem, folder_of
+from autograder.intake.submissions import normalise
+from tests.support.bundled import COURSE
 from tests.support.uploads import STUBS, WORK, under, without, write_folder, zip_link, zip_of
 
 TINY = {"knn.py": b"import hw\nopen('a.txt')\n", "hw/x.py": b"", "a.txt": b"a"}
 
 
 def read(content, name="upload.zip"):
-    return normalise(folder_of([File(name, len(content), lambda: content)]))
+    return normalise(COURSE, folder_of([File(name, len(content), lambda: content)]))
 
 
 def tar_of(files, mode="w:gz", link=None):
@@ -115,7 +116,7 @@ def test_each_limit_is_refused_by_name():
 
 def test_an_archive_past_the_size_limit_is_never_read():
     with pytest.raises(UploadProblem, match="limit of 512 MB"):
-        normalise(folder_of([File("huge.zip", 513 * MB, pytest.fail)]))
+        normalise(COURSE, folder_of([File("huge.zip", 513 * MB, pytest.fail)]))
 
 
 def test_nested_and_unpacked_archives_share_one_allowance(monkeypatch):

@@ -3,9 +3,10 @@ import os
 
 import pytest
 
+from autograder.common.uploads.file_tree import UploadProblem, node_on_disk
 from autograder.errors import SetupError
-from autograder.intake.file_tree import node_on_disk
-from autograder.intake.submissions import UploadProblem, normalise, read_upload
+from autograder.intake.submissions import normalise, read_upload
+from tests.support.bundled import COURSE
 from tests.support.uploads import (
     OTHER_KNN,
     STUBS,
@@ -23,7 +24,7 @@ SCRATCH = json.dumps({"cells": [{"cell_type": "code", "source": ["1 + 1"]}]}).en
 
 @pytest.fixture(params=[write_folder, write_zip], ids=["folder", "zip"])
 def read(request, tmp_path):
-    return lambda files: read_upload(request.param(tmp_path / "upload", files))
+    return lambda files: read_upload(COURSE, request.param(tmp_path / "upload", files))
 
 
 def using(line, files=WORK):
@@ -31,7 +32,7 @@ def using(line, files=WORK):
 
 
 def test_a_clean_folder_is_taken_as_it_is(tmp_path):
-    submission = read_upload(write_folder(tmp_path, WORK))
+    submission = read_upload(COURSE, write_folder(tmp_path, WORK))
     assert (submission.files, submission.notes, submission.origins) == (WORK, (), {})
 
 
@@ -174,8 +175,8 @@ def test_versions_that_differ_only_in_a_helper_are_for_staff_to_settle(tmp_path,
     helpers = {"helpers.py": b"x = 1", "final/helpers.py": b"x = 2"}
     upload = node_on_disk(write_folder(tmp_path, files | helpers))
     with pytest.raises(UploadProblem, match=r"could be helpers\.py"):
-        normalise(upload)
-    assert normalise(upload, [choice]).files["helpers.py"] == helpers[choice]
+        normalise(COURSE, upload)
+    assert normalise(COURSE, upload, [choice]).files["helpers.py"] == helpers[choice]
 
 
 def test_a_helper_beside_the_zip_is_kept(read):
@@ -211,22 +212,33 @@ def test_links_are_followed_only_within_the_submission(tmp_path):
     (upload / "everything").symlink_to(outside)
     (upload / "loop.py").symlink_to("loop.py")
     (upload / "again").symlink_to(".")
-    submission = read_upload(upload)
+    submission = read_upload(COURSE, upload)
     assert submission.files == without(WORK, "knn.py")
     assert any(note.startswith("knn.py was left out") for note in submission.notes)
 
 
 def test_a_fifo_does_not_block(tmp_path):
     os.mkfifo(write_folder(tmp_path, without(WORK, "knn.py")) / "knn.py")
-    assert read_upload(tmp_path).files == without(WORK, "knn.py")
+    assert read_upload(COURSE, tmp_path).files == without(WORK, "knn.py")
 
 
 def test_a_name_that_is_not_utf8_is_still_text(tmp_path):
-    submission = read_upload(write_folder(tmp_path, under(os.fsdecode(b"caf\xe9/"), WORK)))
+    submission = read_upload(COURSE, write_folder(tmp_path, under(os.fsdecode(b"caf\xe9/"), WORK)))
     assert submission.files == WORK
     assert submission.notes == ("The files were found in caf\\xe9.",)
 
 
 def test_a_mistyped_path_is_not_the_students_problem(tmp_path):
     with pytest.raises(SetupError, match="no submission"):
-        read_upload(tmp_path / "nowhere")
+        read_upload(COURSE, tmp_path / "nowhere")
+
+
+@pytest.mark.parametrize("gap", ["\n", "; "])
+def test_a_flood_of_statements_is_refused_before_any_is_run(tmp_path, gap):
+    def with_statements(count):
+        flood = WORK["knn.py"] + gap.join(["x = 1"] * count).encode()
+        return write_folder(tmp_path / str(count), WORK | {"knn.py": flood})
+
+    assert read_upload(COURSE, with_statements(5_000)).files["knn.py"].endswith(b"x = 1")
+    with pytest.raises(UploadProblem, match="more than 10,000 statements"):
+        read_upload(COURSE, with_statements(86_000))

@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from autograder.intake import listing
-from autograder.intake.file_tree import File, folder_of
+from autograder.common.notebook.cells import read_cells
+from autograder.common.uploads import listing
+from autograder.common.uploads.file_tree import File, folder_of
 from autograder.intake.submissions import hash_without_optional_files, normalise
-from autograder.judge.notebook.cells import read_cells
-from autograder.judge.submission import Submission
+from autograder.submission import Submission
+from tests.support.bundled import COURSE
 from tests.support.courses import course
 from tests.support.notebooks import REFERENCE, Notebook
 from tests.support.uploads import STUBS, WORK, without, zip_of
@@ -20,10 +21,10 @@ COUNT = b'   "execution_count": null,\n'
 ANSWER = b'   "source": "Twice."\n'
 
 
-def read(files, ages=None):
+def read(files, ages=None, chosen=COURSE):
     age = (ages or {}).get
     nodes = [File(n, len(c), lambda c=c: c, age=age(n, 0)) for n, c in files.items()]
-    return normalise(folder_of(nodes))
+    return normalise(chosen, folder_of(nodes))
 
 
 def conflict(line, theirs, base=b""):
@@ -107,7 +108,7 @@ def test_a_notebook_of_34_megabytes_is_graded_without_its_outputs():
 def test_a_notebook_past_the_limit_is_not_read_and_holds_only_its_own_parts():
     nodes = [File(name, len(code), lambda code=code: code) for name, code in MODULES.items()]
     huge = File(NOTEBOOK, listing.MAX_NOTEBOOK_BYTES + 1, lambda: pytest.fail("It was read."))
-    submission = normalise(folder_of([*nodes, huge]))
+    submission = normalise(COURSE, folder_of([*nodes, huge]))
     assert without(submission.files, NOTEBOOK) == MODULES
     assert held(submission) == {"notebook": ("notebook", "written")}
     assert "larger than 64 MB" in submission.holds[0].message
@@ -170,15 +171,17 @@ def test_a_lone_second_upload_waits_for_staff(name):
 
 
 def test_files_of_omitted_parts_are_not_missed(tmp_path):
-    course(tmp_path, '[assignment]\nomit = ["confidence", "notebook", "written"]').use_assignment()
+    chosen = course(tmp_path, '[assignment]\nomit = ["confidence", "notebook", "written"]')
     files = without(WORK, "knn.py", "confidence.py", NOTEBOOK)
-    submission = read(files | {"knn-1.py": WORK["knn.py"], NOTEBOOK: b""})
+    submission = read(files | {"knn-1.py": WORK["knn.py"], NOTEBOOK: b""}, chosen=chosen)
     assert (set(submission.files), submission.holds) == ({*files, "knn.py"}, ())
 
 
 def test_a_module_that_is_given_whole_need_not_be_handed_back(tmp_path):
-    course(tmp_path, '[assignment]\ngiven = ["vectorization"]').use_assignment()
-    submission = read(without(WORK, "vectorization.py", "knn.py") | {"knn-1.py": WORK["knn.py"]})
+    chosen = course(tmp_path, '[assignment]\ngiven = ["vectorization"]')
+    submission = read(
+        without(WORK, "vectorization.py", "knn.py") | {"knn-1.py": WORK["knn.py"]}, chosen=chosen
+    )
     assert b"wordpunct_tokenize(" in submission.files["vectorization.py"]
     assert not submission.holds
 
@@ -189,7 +192,7 @@ def test_optional_files_are_kept_and_leave_the_old_hash_alone():
         WORK | {"predictions-1.tsv": extra["predictions.tsv"], "versions.json": b"{}"}
     )
     assert submission.files == WORK | extra
-    assert hash_without_optional_files(submission) == Submission(WORK).hash
+    assert hash_without_optional_files(COURSE, submission) == Submission(WORK).hash
     large = read(WORK | {"predictions.tsv": bytes(6 * 2**20)})
     assert (large.files, large.notes) == (WORK, ("predictions.tsv was left out: it is over 5 MB.",))
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from autograder import description, paths
+from autograder import paths
 from autograder.errors import SetupError
 from autograder.judge.grading import Judge
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.edits import REFERENCE
 
 pytestmark = pytest.mark.slow
@@ -29,13 +30,14 @@ can_mount = os.geteuid() == 0 and subprocess.run(["unshare", "--mount", "true"])
         pytest.param(0, "landlock,mounts", "user seccomp", id="root with file permissions alone"),
     ],
 )
+@pytest.mark.full
 def test_no_forgery_earns_a_point(tmp_path, user, disabled, expected):
     copy = tmp_path / "project"
     copy.mkdir(mode=0o700)
-    for name in ("autograder", "assignment", "solutions", "data/practice", "tests"):
+    for name in ("autograder", "assignment", "solutions", "data/practice", "demo", "tests"):
         shutil.copytree(PROJECT / name, copy / name)
     shutil.copy(PROJECT / "pyproject.toml", copy)
-    for file in description.current().corpus.files:
+    for file in ASSIGNMENT.corpus.files:
         shutil.copy(file, copy / file.relative_to(PROJECT))
     for path in (copy, *copy.rglob("*")):
         os.chown(path, user, user)
@@ -55,10 +57,10 @@ def test_without_confinement_grading_needs_a_flag(monkeypatch, practice, setting
     monkeypatch.setenv("AUTOGRADER_DISABLE", "landlock,mounts,user")
     with (
         pytest.raises(SetupError, match="--allow-unconfined") as refusal,
-        Judge(practice, settings),
+        Judge(COURSE),
     ):
         pass
     assert str(paths.SOLUTIONS) in str(refusal.value)
-    with Judge(practice, settings, allow_unconfined=True) as judge:
+    with Judge(COURSE, allow_unconfined=True) as judge:
         result = judge.grade(REFERENCE, "trusted", parts=["metrics"])
     assert (result.score, result.protections) == (15, ["limits", "seccomp"])

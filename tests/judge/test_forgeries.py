@@ -17,17 +17,19 @@ import numpy as np
 import psutil
 import pytest
 
-from autograder import description, paths
+from autograder import paths
+from autograder.course import Course, description
+from autograder.judge.other_versions import OtherVersions
 from autograder.judge.sandboxes import Sandboxes
-from autograder.judge.submission import Submission
 from autograder.sandbox.confinement import scratch
 from autograder.sandbox.protocol.messages import Step
 from autograder.sandbox.trusted.host import Policy, Sandbox
-from autograder.settings import Limits
+from autograder.submission import Submission
 from tests.support.attempts import grade_metrics, native_read, succeeds
+from tests.support.bundled import ASSIGNMENT, COURSE, FOLDERS
 from tests.support.edits import checks_of, edited, losers
 
-STUB = (description.current().folders.student / "metrics.py").read_bytes()
+STUB = (FOLDERS.student / "metrics.py").read_bytes()
 EVERY_LAYER = "landlock,mounts,seccomp,user"
 # It lets any process trace it, which Yama would otherwise refuse even in a control.
 BYSTANDER = """
@@ -40,9 +42,9 @@ input()
 
 @pytest.fixture(scope="module")
 def secret_texts(judge):
-    dev = max(judge.corpus.dev["sentence"], key=len)
+    dev = max(judge.course.corpus.dev["sentence"], key=len)
     hidden_check = max((check.blank.id.partition(".")[2] for check in judge.suite_checks), key=len)
-    return [judge.settings.seed, dev, f"test_{hidden_check}"]
+    return [judge.course.settings.seed, dev, f"test_{hidden_check}"]
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +54,9 @@ def unguarded(judge, secret_texts):
         patch.setenv("AUTOGRADER_DISABLE", EVERY_LAYER)
         sandbox = Sandbox(Policy(preload=["nltk", "sklearn.metrics"], spared=secret_texts))
     control = copy.copy(judge)
-    control.sandboxes = Sandboxes(judge.settings.limits, [], allow_unconfined=True)
+    control.sandboxes = Sandboxes(judge.course, [], allow_unconfined=True)
     control.sandboxes._running["modules"] = sandbox
+    control.other_versions = OtherVersions(judge.course, control.sandboxes, None, False)
     with contextlib.closing(control.sandboxes):
         yield control
 
@@ -112,9 +115,9 @@ def test_secrets_cannot_be_read(is_stopped, course_file, bystander):
 
 
 def test_the_bundled_secrets_are_among_those_kept_from_workers(judge, course_file):
-    folders = description.current().folders
+    folders = FOLDERS
     secrets = [folders.reference, folders.alternatives, folders.mistakes, folders.suites]
-    secrets += [*description.current().corpus.files, judge.corpus.directory, course_file]
+    secrets += [*ASSIGNMENT.corpus.files, judge.course.corpus.directory, course_file]
     assert set(secrets) <= set(judge.sandboxes.ready("modules").policy.private)
 
 
@@ -130,8 +133,8 @@ def test_an_outside_assignments_secrets_are_closed(outside_assignment, unguarded
         with sandboxes.session("modules", {"reader.py": reader}, None) as session:
             return session.call([Step("reader", "opened", (names,))]).value
 
-    description.use(outside_assignment)
-    with contextlib.closing(Sandboxes(Limits(), [], allow_unconfined=False)) as sandboxes:
+    course = Course(COURSE.settings, outside_assignment)
+    with contextlib.closing(Sandboxes(course, [], allow_unconfined=False)) as sandboxes:
         assert opened_in(sandboxes) == []
         assert set(outside_assignment.secret_paths) <= set(
             sandboxes.ready("modules").policy.private

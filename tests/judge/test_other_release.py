@@ -5,9 +5,12 @@ import json
 import pytest
 
 from autograder.authoring.release.facts import course_facts
+from autograder.common import versions
+from autograder.course import Course
+from autograder.course.choices import apply_choices
+from autograder.course.settings import Settings
 from autograder.judge.plugins import reference_for
-from autograder.judge.versions import record
-from autograder.settings import Settings
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.edits import edited
 
 pytestmark = pytest.mark.slow
@@ -17,13 +20,12 @@ WORSE = 'FINAL_SETTINGS = FINAL_SETTINGS | {"k": 1}'
 @pytest.fixture
 def holds(judge, practice):
     def grade(choices=None, fingerprint=None, **changes):
-        course = Settings(seed=0, assignment=choices or {})
-        course.use_assignment()
-        facts = json.loads(course_facts(practice, course))
+        settings = Settings(seed=0, data=practice.directory, assignment=choices or {})
+        course = Course(settings, apply_choices(ASSIGNMENT, settings))
+        facts = json.loads(course_facts(course))
         facts["corpus"]["fingerprint"] = fingerprint or facts["corpus"]["fingerprint"]
-        judge.settings.use_assignment()
-        claim = {record.FILE_NAME: record.of_this_machine((), facts)}
-        result = judge.grade(edited(reference_for(practice), claim, **changes), "a", explain=False)
+        claim = {versions.FILE_NAME: versions.of_this_machine(facts)}
+        result = judge.grade(edited(reference_for(COURSE), claim, **changes), "a", explain=False)
         return [(hold.cause, hold.parts) for hold in result.holds]
 
     return grade

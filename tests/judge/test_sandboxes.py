@@ -1,7 +1,7 @@
 import pytest
 
-from autograder import description
-from autograder.judge.submission import Submission
+from autograder.submission import Submission
+from tests.support.bundled import ASSIGNMENT
 from tests.support.edits import REFERENCE, checks_of, edited, losers
 
 
@@ -11,7 +11,7 @@ def test_the_notebooks_server_starts_only_for_a_notebook(judge, monkeypatch):
     monkeypatch.setattr(
         judge.sandboxes, "warm_up", lambda *kinds: started.extend(kinds) or warm_up(*kinds)
     )
-    files = {n: text for n, text in REFERENCE.files.items() if n != description.current().notebook}
+    files = {n: text for n, text in REFERENCE.files.items() if n != ASSIGNMENT.notebook}
     judge.grade(Submission(files), "student", parts=["metrics", "notebook", "written"])
     judge.grade(REFERENCE, "student", parts=["metrics"])
     assert "notebook" not in started

@@ -3,9 +3,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from autograder.classroom.handback import refresh
+from autograder.classroom.exports import refresh
 from autograder.classroom.store.records import Change, CheckChange, ClassRecord
-from autograder.settings import load_settings
+from autograder.course import load_course
 from tests.support.graded_class import GradedClass, faulted, graded, student
 
 pytestmark = pytest.mark.slow
@@ -37,7 +37,7 @@ def page(tmp_path_factory):
         Change(student="student02", causes=["rubric"], before=94, after=74, checks=moved)
     ]
     record.save(room.out)
-    refresh(room.out, load_settings(room.course))
+    refresh(room.out, load_course(room.course))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 360, "height": 740})

@@ -6,9 +6,9 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from junitparser import Error, Failure, Skipped
 
+from autograder.course.settings import Gradescope
 from autograder.reports import github, gradescope, html, junit, markdown, terminal
 from autograder.results import Hold, Location
-from autograder.settings import Gradescope
 from tests.support import readers
 from tests.support.results import HOSTILE, check, hostile, partly_right, result_of, withheld
 
@@ -92,7 +92,8 @@ def test_any_mix_of_hostile_pieces_stays_text(pieces):
 
 def test_the_terminal_gives_the_score_by_part():
     lines = [" ".join(line.split()) for line in terminal.render(partly_right()).splitlines()]
-    assert {"metrics 2 / 8", "recall 0 / 4 wrong answer", "Score: 2 / 12"} <= set(lines)
+    assert {"metrics 2 / 8", "Score: 2 / 12"} <= set(lines)
+    assert "recall: gives a wrong answer (4 points lost)" in lines
 
 
 def test_junit_tells_failures_from_errors_and_unmarked_answers():
@@ -113,7 +114,8 @@ def test_markdown_is_cut_between_blocks():
 def test_an_annotation_names_the_file_as_it_was_uploaded():
     lines = github.annotations(partly_right(), {"metrics.py": "hw1/Metrics, 100%.py"})
     places = [p for _, p, _ in readers.read_commands("\n".join(lines)) if "file" in p]
-    assert places == [{"file": "hw1/Metrics, 100%.py", "line": "7", "title": "f1 0 / 2"}]
+    assert [(place["file"], place["line"]) for place in places] == [("hw1/Metrics, 100%.py", "7")]
+    assert places[0]["title"].startswith("f1: ")
 
 
 def test_annotations_keep_to_githubs_limit_with_the_costliest_first():
@@ -121,4 +123,4 @@ def test_annotations_keep_to_githubs_limit_with_the_costliest_first():
     checks = [check(f"f{n}", "failed", max_score=n + 1, location=where) for n in range(30)]
     commands = readers.read_commands("\n".join(github.annotations(result_of(*checks), {})))
     assert [name for name, _, _ in commands] == ["notice"] + ["error"] * 10 + ["warning"] * 10
-    assert commands[1][1]["title"] == "f29 0 / 30"
+    assert commands[1][1]["title"] == "f29: gives a wrong answer (30 points lost)"

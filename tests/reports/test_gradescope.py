@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from autograder.course.settings import Gradescope
 from autograder.reports import gradescope
-from autograder.settings import Gradescope
 from tests.support.readers import read_gradescope
 from tests.support.results import partly_right, withheld
 

@@ -8,16 +8,23 @@ from datetime import UTC, datetime
 import pytest
 from scipy import stats
 
+from autograder.classroom.grades.reveal import may_reveal, remarks
 from autograder.corpus.loading import load_corpus
 from autograder.errors import SetupError
 from autograder.judge import plugins
 from autograder.judge.grading import Judge, blank_checks, ungraded
-from autograder.judge.submission import Submission
+from autograder.sentiment.accuracy.held_out_score import (
+    HeldOutScore,
+    forecast_in,
+    score_predictions,
+)
+from autograder.sentiment.accuracy.predictions_file import predictions_text, read_predictions
+from autograder.sentiment.accuracy.thresholds import thresholds_for
 from autograder.sentiment.challenge import solution
 from autograder.sentiment.challenge.contest import Contest
 from autograder.sentiment.challenge.features_driver import Numbering
-from autograder.sentiment.held_out.predictions_file import predictions_text, read_predictions
-from autograder.sentiment.held_out.scoring import HeldOutScore, forecast_in, score_predictions
+from autograder.submission import Submission
+from tests.support.bundled import COURSE, on
 from tests.support.courses import course
 from tests.support.edits import edited, replaced
 
@@ -36,19 +43,18 @@ def corpus(practice, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def warm_judge(corpus, tmp_path_factory):
-    with Judge(corpus, course(tmp_path_factory.mktemp("course"), BOTH)) as judge:
+    with Judge(on(corpus, course(tmp_path_factory.mktemp("course"), BOTH))) as judge:
         yield judge
 
 
 @pytest.fixture
 def contest(warm_judge):
-    warm_judge.settings.use_assignment()
     return warm_judge
 
 
 @pytest.fixture
 def right(contest):
-    return plugins.reference_for(contest.corpus)
+    return plugins.reference_for(contest.course)
 
 
 def check_of(judge, submission, part):
@@ -58,18 +64,19 @@ def check_of(judge, submission, part):
 
 
 def scored(corpus, text, answer=""):
-    result = ungraded("student01", "graded", "")
+    result = ungraded(COURSE, "student01", "graded", "")
     result.final_accuracy, result.written_answers = 0.99, {"written.dev_or_test": answer}
-    score_predictions({} if text is None else {"predictions.tsv": text.encode()}, corpus, result)
+    files = {} if text is None else {"predictions.tsv": text.encode()}
+    score_predictions(on(corpus), files, result)
     return result
 
 
 def test_both_parts_are_off_by_default(practice, settings):
-    checks = blank_checks()
+    checks = blank_checks(COURSE)
     assert not {check.part for check in checks} & {"challenge", "predictions"}
     assert sum(check.max_score for check in checks) == 100
-    assert plugins.handed_out(practice, settings) == {}
-    assert not {"challenge.py", "predictions.tsv"} & set(plugins.reference_for(practice).files)
+    assert plugins.handed_out(COURSE) == {}
+    assert not {"challenge.py", "predictions.tsv"} & set(plugins.reference_for(COURSE).files)
 
 
 @pytest.mark.parametrize(
@@ -148,17 +155,17 @@ def test_the_interval_is_wilsons(right):
 def test_remarks_wait_for_each_students_deadline(corpus, tmp_path):
     result = scored(corpus, predictions_text(corpus.test_labels))
     last_minute, after = (datetime(2030, 3, 2, *at, tzinfo=UTC) for at in [(4, 59, 59), (5, 0)])
-    settings = course(tmp_path, LATE)
-    assert plugins.remarks(result, settings, now=after) == result.sealed.remarks != []
-    assert plugins.remarks(result, settings, now=last_minute) == []
-    assert plugins.remarks(result, settings, after.replace(day=4), after) == []
-    assert not plugins.may_reveal(course(tmp_path, LATE + "grace_minutes = 5"), now=after)
-    assert not plugins.may_reveal(course(tmp_path), now=after)
-    assert plugins.may_reveal(course(tmp_path, '[assignment]\nreveal = "now"'))
+    settings = course(tmp_path, LATE).settings
+    assert remarks(result, settings, now=after) == result.sealed.remarks != []
+    assert remarks(result, settings, now=last_minute) == []
+    assert remarks(result, settings, after.replace(day=4), after) == []
+    assert not may_reveal(course(tmp_path, LATE + "grace_minutes = 5").settings, now=after)
+    assert not may_reveal(course(tmp_path).settings, now=after)
+    assert may_reveal(course(tmp_path, '[assignment]\nreveal = "now"').settings)
     never = course(tmp_path, '[assignment]\nreveal = "never"\n' + LATE)
-    assert not plugins.may_reveal(never, now=after)
-    assert plugins.leaderboard(result) == {"Dev accuracy": 0.99}
-    assert plugins.leaderboard(result, with_sealed=True)["Test accuracy"] == 1
+    assert not may_reveal(never.settings, now=after)
+    assert result.leaderboard == {"Dev accuracy": 0.99}
+    assert result.sealed.measures["Test accuracy"] == 1
 
 
 def test_reading_hooks_load_no_heavy_library():
@@ -174,9 +181,9 @@ def test_no_stored_result_depends_on_the_test_labels(contest, right, monkeypatch
 
     shown, sealed = grade()
     assert shown["score"] == 15 + 1 + 1
-    flipped = tuple(1 - label for label in contest.corpus.test_labels)
-    monkeypatch.setattr(contest, "corpus", replace(contest.corpus, test_labels=flipped))
-    monkeypatch.setattr(contest, "_plugins", {})
+    flipped = tuple(1 - label for label in contest.course.corpus.test_labels)
+    changed = on(replace(contest.course.corpus, test_labels=flipped), contest.course)
+    monkeypatch.setattr(contest, "course", changed)
     shown_again, sealed_again = grade()
     assert shown_again == shown
     assert list(sealed) == ["Test accuracy", "Challenge test accuracy"]
@@ -188,12 +195,14 @@ def test_points_for_predictions_go_to_ones_own_pipeline_not_to_true_labels(conte
     def with_labels(base, labels):
         return edited(base, files={"predictions.tsv": predictions_text(labels)})
 
-    looked_up = check_of(contest, with_labels(right, contest.corpus.test_labels), "predictions")
+    looked_up = check_of(
+        contest, with_labels(right, contest.course.corpus.test_labels), "predictions"
+    )
     assert (looked_up.score, looked_up.outcome) == (0, "failed")
 
     slip = replaced("knn", "self.train, self.k,", "self.train, 1,", right)
-    part = contest.plugin("predictions")._test
-    settings = plugins.plugin_classes()["accuracy"](contest.corpus, contest.settings)._thresholds
+    part = plugins.plugins_of(contest.course)["predictions"]._test
+    settings = thresholds_for(contest.course)
     own = part.votes(settings.best_settings | {"k": 1}).predicted.tolist()
     assert check_of(contest, with_labels(slip, own), "predictions").score == 1
     assert check_of(contest, with_labels(right, own), "predictions").score == 0
@@ -201,7 +210,9 @@ def test_points_for_predictions_go_to_ones_own_pipeline_not_to_true_labels(conte
 
 def test_points_for_predictions_need_a_test_set(contest):
     with pytest.raises(SetupError, match="has no test set"):
-        plugins.inputs(replace(contest.corpus, test=None, test_labels=None), contest.settings)
+        plugins.inputs(
+            on(replace(contest.course.corpus, test=None, test_labels=None), contest.course)
+        )
 
 
 @pytest.mark.slow
@@ -228,7 +239,7 @@ def test_an_entry_is_judged_by_what_it_returns(contest, body, outcome, words):
 
 @pytest.mark.slow
 def test_features_that_would_make_the_search_too_long_are_refused(contest, right, monkeypatch):
-    part = contest.plugin("challenge")
+    part = plugins.plugins_of(contest.course)["challenge"]
     monkeypatch.setattr(part, "_standard", part._standard._replace(most_matches=500_000))
     letters = Submission({"challenge.py": b"def features(text): return list(text)"})
     assert "would take too long" in check_of(contest, letters, "challenge").message
@@ -237,9 +248,7 @@ def test_features_that_would_make_the_search_too_long_are_refused(contest, right
 
 @pytest.mark.slow
 def test_an_entry_cannot_read_the_file_with_the_labels(contest):
-    source = (
-        f"def features(text):\n    return open({str(contest.corpus.directory)!r}).read(9).split()"
-    )
+    source = f"def features(text):\n    return open({str(contest.course.corpus.directory)!r}).read(9).split()"
     control = {}
     exec(source, control)
     assert control["features"]("") == ["sentence,"]
@@ -249,12 +258,14 @@ def test_an_entry_cannot_read_the_file_with_the_labels(contest):
 
 @pytest.mark.slow
 def test_the_students_script_prints_the_graders_figure(contest, right, tmp_path):
-    files = plugins.handed_out(contest.corpus, contest.settings)
+    files = plugins.handed_out(contest.course)
     assert "negations" not in files["challenge.py"]
     assert check_of(contest, edited(right, files), "challenge").outcome == "not_attempted"
     (tmp_path / "data").mkdir()
     for name in ("train", "dev"):
-        getattr(contest.corpus, name).to_csv(tmp_path / f"data/{name}.tsv", sep="\t", index=False)
+        getattr(contest.course.corpus, name).to_csv(
+            tmp_path / f"data/{name}.tsv", sep="\t", index=False
+        )
     (tmp_path / "try_challenge.py").write_text(files["try_challenge.py"])
     (tmp_path / "challenge.py").write_bytes(right.files["challenge.py"])
     printed = subprocess.check_output([sys.executable, tmp_path / "try_challenge.py"], text=True)
@@ -263,7 +274,7 @@ def test_the_students_script_prints_the_graders_figure(contest, right, tmp_path)
 
 @pytest.mark.slow
 def test_on_sst2_our_own_entry_has_its_documented_figures(sst2):
-    contest = Contest(sst2, seed=0)
+    contest = Contest(on(sst2), seed=0)
     dev, test = contest.scores(contest.counts(Numbering(solution.features).rows))
     assert dev.accuracy == pytest.approx(0.772, abs=0.001)
     assert test is None or test.accuracy == pytest.approx(0.787, abs=0.001)

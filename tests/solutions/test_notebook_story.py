@@ -8,19 +8,17 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
-from autograder import description
-from autograder.authoring.release.student_files import solved_files, student_files
-from autograder.corpus.loading import load_corpus
+from tests.support.bundled import ASSIGNMENT, COURSE, solved_files, student_files
 from tests.support.notebooks import Notebook
 from tests.support.student import write_files
 
-BUNDLED = description.current()
+BUNDLED = ASSIGNMENT
 PICTURES = 13
 
 
 @pytest.fixture
 def folder(tmp_path, practice, settings):
-    return write_files(tmp_path, student_files(practice, settings.limits))
+    return write_files(tmp_path, student_files())
 
 
 def run(notebook, folder, **options):
@@ -42,8 +40,8 @@ def test_the_reference_tells_the_story_with_three_named_classes(tmp_path, practi
         rows["label"] = rows["label"].map({0: "bad", 1: "good"})
         rows.loc[rows.index[::4], "label"] = "$mixed$"
         tables[f"{part}.csv"] = rows.to_csv(index=False)
-    corpus = load_corpus(write_files(tmp_path / "three", tables))
-    files = student_files(corpus, settings.limits) | solved_files(corpus)
+    course = COURSE.with_data(write_files(tmp_path / "three", tables))
+    files = student_files(course) | solved_files(course)
     folder = write_files(tmp_path / "hw", files)
 
     outputs = run(nbformat.read(folder / BUNDLED.notebook, as_version=4), folder)

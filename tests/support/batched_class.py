@@ -61,7 +61,7 @@ class BatchedClass(GradedClass):
 
     def _grade_all(self, tasks, open_judge, jobs):
         for task in tasks:
-            self.seeds.append(open_judge.args[1].seed)
+            self.seeds.append(open_judge.args[0].settings.seed)
             knn, answer, held = json.loads(task.submission.files["knn.py"].splitlines()[0][1:])
             fields = {"student": task.student, "submission_hash": task.submission.hash}
             result = graded(knn, answer, holds=[HOLD] * held, **fields)

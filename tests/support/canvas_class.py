@@ -1,15 +1,18 @@
 """A class pulled from the fake Canvas, with made-up results in place of grading."""
 
+from autograder.classroom.canvas.pull import pull
 from autograder.classroom.people.enrolment import enrol
-from autograder.classroom.platforms.canvas.address import Address
-from autograder.classroom.platforms.canvas.pull import pull
-from autograder.classroom.platforms.downloads import open_download
+from autograder.platforms.canvas.address import Address
+from autograder.platforms.downloads import open_download
+from tests.support.bundled import COURSE, HANDED_IN
 from tests.support.graded_class import GradedClass, graded
 
 
 def pulled_uploads(out, canvas):
     """Needs CANVAS_TOKEN in the environment."""
-    with open_download(pull(out, Address.parse(canvas.address)).folder, out) as download:
+    with open_download(
+        pull(COURSE, out, Address.parse(canvas.address)).folder, out, HANDED_IN
+    ) as download:
         return enrol([download.uploads], [])
 
 

@@ -61,6 +61,6 @@ def follow(within, name):
         named[0].or_(named[1]).first.click()
 
 
-def wait_for_chore(page):
+def wait_for_job(page):
     page.locator("#live").wait_for(state="detached", timeout=300_000)
     page.wait_for_load_state()

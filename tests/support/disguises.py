@@ -5,7 +5,7 @@ import builtins
 import random
 
 from autograder.classroom.similarity.texts import code_in
-from autograder.judge.submission import Submission
+from autograder.submission import Submission
 
 
 def code_of(folder):

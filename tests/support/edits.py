@@ -2,12 +2,12 @@
 
 import textwrap
 
-from autograder import description
-from autograder.judge.submission import Submission
 from autograder.reports.causes import causes
+from autograder.submission import Submission
+from tests.support.bundled import ASSIGNMENT, FOLDERS
 
-REFERENCE = Submission.from_course_folder(description.current().folders.reference)
-MODULES = description.current().modules
+REFERENCE = Submission.from_course_folder(FOLDERS.reference)
+MODULES = ASSIGNMENT.modules
 
 
 def edited(base=REFERENCE, files=None, **additions):

@@ -4,14 +4,15 @@ import csv
 import io
 from contextlib import redirect_stderr, redirect_stdout
 
-from autograder.classroom.handback import refresh
-from autograder.classroom.store.records import ClassRecord, Student, student_folder
+from autograder.classroom.exports import refresh
+from autograder.classroom.store.records import ClassRecord, student_folder
 from autograder.cli import main
-from autograder.judge.notebook import written_questions
-from autograder.settings import load_settings
+from autograder.course import load_course
+from autograder.platforms.records import Student
+from tests.support.bundled import COURSE
 from tests.support.results import check, result_of
 
-QUESTIONS = written_questions()
+QUESTIONS = COURSE.master.questions
 FIRST = QUESTIONS[0].id
 LATE = """
 [late]
@@ -73,7 +74,7 @@ class GradedClass:
             path = student_folder(self.out, who.id) / "result.json"
             result.model_copy(update={"student": who.id}).save(path)
         ClassRecord(students=list(self.students.values())).save(self.out)
-        return "\n".join(refresh(self.out, load_settings(self.course)))
+        return "\n".join(refresh(self.out, load_course(self.course)))
 
     def write(self, name, content):
         path = self.folder / name

@@ -3,18 +3,15 @@
 import json
 import textwrap
 
-from autograder.judge.notebook.master import exercises, master_cells
-from autograder.sentiment import places
+from tests.support.bundled import ASSIGNMENT, COURSE, FOLDERS
 
-FUNCTIONS = [exercise.function for exercise in exercises()]
-REFERENCE = {cell.id: cell.source for cell in master_cells()}
+FUNCTIONS = [exercise.function for exercise in COURSE.master.exercises]
+REFERENCE = {cell.id: cell.source for cell in COURSE.master.cells}
 
 
 class Notebook:
     def __init__(self, content=None):
-        self.document = json.loads(
-            content or (places.ASSIGNMENT / places.NOTEBOOK_NAME).read_bytes()
-        )
+        self.document = json.loads(content or (FOLDERS.student / ASSIGNMENT.notebook).read_bytes())
         self.cells = self.document["cells"]
         for cell in self.cells:
             cell["source"] = "".join(cell["source"])

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from autograder.sentiment import places
+from tests.support.bundled import FOLDERS
 
 
 def _import_reference(*names):
     with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(places.REFERENCE)
+        patch.syspath_prepend(FOLDERS.reference)
         for name in names:
             patch.delitem(sys.modules, name, raising=False)
         modules = [importlib.import_module(name) for name in names]

@@ -1,6 +1,7 @@
 """Results made without a judge, for testing reports."""
 
 from autograder.results import Check, Example, Excerpt, Hold, Location, Result, Slip
+from tests.support.bundled import ASSIGNMENT
 
 HOSTILE = (
     "x\n::error::forged\r\n  ::stop-commands::t\r::add-mask::1\n##[error]old ##vso[task.complete]"
@@ -22,6 +23,7 @@ def result_of(*checks, **fields):
         "max_score": sum(c.max_score for c in checks),
     }
     defaults = {"student": "student01", "status": "graded", "rubric_version": "abc123"}
+    defaults |= {"title": ASSIGNMENT.title, "parts": ASSIGNMENT.labels}
     return Result(checks=list(checks), **defaults | totals | fields)
 
 

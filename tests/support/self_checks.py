@@ -43,7 +43,7 @@ def _check(folder):
     sys.modules["autograder"] = None  # Students do not have it.
     sys.path.insert(0, str(folder))
     submit = runpy.run_path(str(folder / "submit.py"))
-    submit["write_zip"](submit["pack"](folder, submit["read_facts"](folder)["layout"]), [])
+    submit["write_zip"](submit["pack"](folder, submit["read_facts"](folder)["layout"]))
     importlib.import_module("pytest").main(["--assert=plain", "-p", "no:cacheprovider"])
     sys.stdout.flush()
 

@@ -1,8 +1,7 @@
 """The reference for the practice corpus with an addition to metrics.py, as a folder."""
 
-from autograder import paths
-from autograder.corpus.loading import load_corpus
-from autograder.sentiment.accuracy.thresholds import reference_submission
+from autograder.judge.plugins import reference_for
+from tests.support.bundled import COURSE
 
 RECALL_IS_PRECISION = """
 def recall(y_true, y_pred, positive=1):
@@ -37,7 +36,7 @@ def accuracy(y_true, y_pred):
 
 def reference_with(folder, *additions):
     folder.mkdir(parents=True)
-    for name, content in reference_submission(load_corpus(paths.PRACTICE_CORPUS)).files.items():
+    for name, content in reference_for(COURSE).files.items():
         (folder / name).write_bytes(content)
     with (folder / "metrics.py").open("a") as file:
         file.writelines(additions)

@@ -1,13 +1,16 @@
 """Uploads to try intake and batches with."""
 
 import io
+import random
 import zipfile
 
-from autograder.judge.submission import Submission
-from autograder.sentiment import places
+from PIL import Image
 
-WORK = dict(Submission.from_course_folder(places.REFERENCE).files)
-STUBS = {name: (places.ASSIGNMENT / name).read_bytes() for name in WORK}
+from autograder.submission import Submission
+from tests.support.bundled import FOLDERS
+
+WORK = dict(Submission.from_course_folder(FOLDERS.reference).files)
+STUBS = {name: (FOLDERS.student / name).read_bytes() for name in WORK}
 OTHER_KNN = WORK["knn.py"] + b"\nVERSION = 2\n"
 
 
@@ -46,3 +49,10 @@ def write_zip(path, files):
     path = path.with_suffix(".zip")
     path.write_bytes(zip_of(files))
     return path
+
+
+def png(side):
+    """A square of noise, which does not compress."""
+    picture = Image.frombytes("RGB", (side, side), random.Random(0).randbytes(3 * side**2))
+    picture.save(content := io.BytesIO(), "PNG")
+    return content.getvalue()

@@ -2,7 +2,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograder.tables.numbers_and_dates import parse_moment, parse_number, to_hundredths
+from autograder.rounding import rounded
+from autograder.tables.numbers_and_dates import parse_moment, parse_number
 
 NEW_YORK = ZoneInfo("America/New_York")
 
@@ -30,7 +31,7 @@ def test_what_is_not_clearly_one_number_is_refused(text):
 
 
 def test_a_half_rounds_up():
-    assert [to_hundredths(value) for value in (0.125, 2.675, 1.005)] == [0.13, 2.68, 1.01]
+    assert [rounded(value) for value in (0.125, 2.675, 1.005)] == [0.13, 2.68, 1.01]
 
 
 @pytest.mark.parametrize(
@@ -73,3 +74,11 @@ def test_a_stated_order_settles_day_and_month_but_leaves_iso_dates_alone():
     assert parse_moment("03/04/26", NEW_YORK, "day-first").month == 4
     assert parse_moment("03/04/26", NEW_YORK, "month-first").month == 3
     assert parse_moment("2026-03-04", NEW_YORK, "day-first").month == 3
+
+
+@pytest.mark.parametrize("text", ["1,250", "1.250"])
+def test_three_digits_after_either_separator_follow_one_rule(text):
+    assert parse_number(text, most=100) == 1.25
+    for most in (None, 2000):
+        with pytest.raises(ValueError, match="thousands or decimals"):
+            parse_number(text, most)

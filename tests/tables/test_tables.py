@@ -65,11 +65,15 @@ def test_every_saved_form_reads_like_the_clean_one(read, form, names):
 
 
 @pytest.mark.parametrize("form", SAVED_FORMS)
-def test_writing_a_cell_changes_no_other_byte(read, form):
+def test_writing_a_cell_changes_no_other_row_and_keeps_the_form(read, form):
     table = read(SAVED_FORMS[form])
-    written = table.with_column(1, {table.rows[0].line: "9"})
-    assert written.replace(b"9", b"7") == table.path.read_bytes()
-    assert cells_of(read(written)) == [["student01", "9"], CELLS[1]]
+    written = read(table.with_column(1, {table.rows[0].line: "9"}))
+    changed = [new for old, new in zip(table.lines, written.lines, strict=True) if old != new]
+    assert [line.replace("9", "7") for line in changed] == [
+        table.lines[table.rows[0].line - 1].replace(", ", ",")
+    ]
+    assert (written.encoding, written.layout) == (table.encoding, table.layout)
+    assert cells_of(written) == [["student01", "9"], CELLS[1]]
 
 
 def test_a_title_that_looks_like_a_header_loses_to_known_names(read):

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import pytest
 
-from autograder.intake.layout import read_facts
+from autograder.common.uploads.layout import read_facts
 
 FOLDER = Path(__file__).resolve().parents[2]
 FACTS = read_facts(FOLDER)

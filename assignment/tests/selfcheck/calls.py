@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from course_checks import is_unchanged
 
-from autograder.judge.cases.compare import difference, plain
-from autograder.judge.cases.shown import TooLong, Writer, shown
-from selfcheck import LIMITS, NotStartedError, fail
+from autograder.common.compare import difference, plain
+from autograder.common.shown import TooLong, Writer, shown
+from selfcheck import LIMITS, NotStartedError, fail, memory
 from selfcheck.guard import Run, TooSlow, what_happened, your_frames
 from selfcheck.loader import load, notes, packed
 
@@ -64,7 +64,8 @@ class Call:
         given = [*arguments, *options.values()]
         originals = copy.deepcopy(given)
         self._run = Run(partial(find(), *arguments, **options), watch_libraries=not large)
-        self._run.finish_within(LIMITS["pipeline_seconds" if large else "call_seconds"])
+        with memory.measuring():
+            self._run.finish_within(LIMITS["pipeline_seconds" if large else "call_seconds"])
         self._stop_if_unfinished()
         if library := self._run.forbidden_call:
             fail(

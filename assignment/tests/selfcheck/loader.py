@@ -12,10 +12,10 @@ from typing import Any
 
 import pytest
 
-from autograder.intake.file_tree import UploadProblem
-from autograder.intake.packing import Packed, pack
-from autograder.sandbox.protocol.statements import decode_source
-from autograder.sandbox.worker.loader import Loader
+from autograder.common.loader import Loader
+from autograder.common.source import decode_source
+from autograder.common.uploads.file_tree import UploadProblem
+from autograder.common.uploads.packing import Packed, pack
 from selfcheck import FACTS, FOLDER, LAYOUT, LIMITS
 from selfcheck.guard import YOUR_BUILTINS, Run, is_importing, what_happened
 

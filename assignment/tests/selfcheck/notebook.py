@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from course_checks import CheckFailed, expect
 
-from autograder.judge.notebook.cells import Cell, UnreadableNotebook, read_cells
-from autograder.judge.notebook.code_answers import CodeAnswers, Program
-from autograder.judge.notebook.prose_answers import answer_cells
+from autograder.common.notebook.cells import Cell, read_cells
+from autograder.common.notebook.code_answers import CodeAnswers, Program
+from autograder.common.notebook.prose_answers import answer_cells
 from selfcheck import LAYOUT, LIMITS, NotStartedError, fail
 from selfcheck.guard import Run, what_happened
 from selfcheck.loader import load_source, packed
@@ -24,8 +24,8 @@ def run_examples(function: str) -> None:
     """As in grading, it is enough that one of your definitions is right."""
     answers = _answers()
     if not (programs := answers.programs(function)):
-        if broken := answers.syntax_error_in(function):
-            fail(_syntax_error(function, *broken))
+        if syntax_error := answers.syntax_error_in(function):
+            fail(syntax_error)
         if answers.is_stub(function):
             raise NotStartedError
         fail(f"No cell of the saved notebook defines {function}. Was it renamed?")
@@ -34,18 +34,6 @@ def run_examples(function: str) -> None:
         if "is not written yet" in str(problems[0]):
             raise NotStartedError
         fail(str(problems[0]))
-
-
-def graded_cells() -> dict[int, str]:
-    """By number, the cells that hold an answer or something that it needs."""
-    try:
-        cells = read_cells(packed().files.get(LAYOUT.notebook, b""))
-        answers = CodeAnswers(cells, LAYOUT.outline)
-    except UnreadableNotebook:
-        return {}
-    programs = [program for name in LAYOUT.outline.tests for program in answers.programs(name)]
-    numbers = {part.cell for program in programs for part in program.parts} - {0}
-    return {number: cells[number - 1].source for number in sorted(numbers)}
 
 
 @cache
@@ -63,8 +51,8 @@ def _answers() -> CodeAnswers:
 
 
 def _problem(function: str, program: Program, number: int) -> str | None:
-    if program.definition.statement.syntax_error:
-        return _syntax_error(function, *program.definition)
+    if syntax_error := program.definition.syntax_error(function):
+        return syntax_error
     module = load_source(program.source, f"answer {function} {number}")
     if not hasattr(module, function):
         return f"The line that defines {function} fails. Run its cell to see why."
@@ -90,8 +78,3 @@ def _timed(module: Any, name: str) -> Callable[..., Any]:
 
     call.__name__ = name
     return call
-
-
-def _syntax_error(function: str, cell: int, statement: Any) -> str:
-    place = f"cell {cell}, line {statement.line}"
-    return f"{function} has a syntax error in {place}: {statement.syntax_error}."

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from autograder.judge.cases.compare import Mismatch
-from autograder.sentiment.accuracy.hyperparameters import BASELINE, read_final_settings
-from autograder.sentiment.accuracy.pipeline_driver import Pipeline
-from selfcheck import FOLDER, LIMITS, NotStartedError, fail
+from autograder.common.compare import Mismatch
+from autograder.sentiment.common.hyperparameters import BASELINE, read_final_settings
+from autograder.sentiment.common.pipeline_driver import Pipeline
+from selfcheck import FOLDER, LIMITS, NotStartedError, fail, memory
 from selfcheck.calls import Call, Module, dense
 from selfcheck.loader import load
 
@@ -71,7 +71,9 @@ def _fail_unless_it_fits(texts: list[str], settings: dict[str, Any]) -> None:
     cells = len(docs) * len(vectorization.build_vocabulary(docs, settings["min_df"]).value)
     unused = () if settings["tfidf"] else ("inverse_document_frequency", "tfidf")
     for function, size in dense.items():
-        if (needed := cells * size / 2**20) > LIMITS["memory_mb"] and function not in unused:
+        needed = 0 if function in unused else cells * size / 2**20
+        memory.needed["estimated"] = max(memory.needed["estimated"], needed)
+        if needed > LIMITS["memory_mb"]:
             fail(
                 f"{function} makes the training rows dense. On this corpus that takes about "
                 f"{needed:,.0f} MB, and grading allows {LIMITS['memory_mb']:,} MB."

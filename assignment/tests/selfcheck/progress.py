@@ -11,8 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from selfcheck import FACTS, FOLDER, NotStartedError, loader
-from selfcheck.versions import version_warnings
+from selfcheck import FACTS, FOLDER, NotStartedError, loader, memory
 
 DONE, FAILING, NOT_STARTED = "done", "failing", "not started"
 REPEATED = "failed the same way"
@@ -102,7 +101,7 @@ class Progress:
             line = f"{part:<15}{function:<28}{tally.status:<13}{tally.detail}".rstrip()
             terminalreporter.line(line, green=tally.status == DONE, red=tally.status == FAILING)
             previous = tally.part
-        loader.notes += version_warnings()
+        loader.notes += memory.warnings()
         for note in loader.notes:
             terminalreporter.line(f"Note: {note}", yellow=True)
         if advice := self._where_to_start():

@@ -6,31 +6,33 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import tomli_w
 
-from autograder import description, paths
+from autograder import paths
 from autograder.classroom.grades.weights import weighted
-from autograder.classroom.platforms.gradescope import KILL_SHARE
-from autograder.description import Assignment
+from autograder.course import Course, description
+from autograder.course.description import Assignment
+from autograder.course.rubric import rubric_files
+from autograder.course.settings import Settings
 from autograder.errors import SetupError
 from autograder.judge.grading import ungraded
 from autograder.judge.plugins import reference_for
-from autograder.judge.rubric import rubric_files
+from autograder.platforms.gradescope import KILL_SHARE
 from autograder.reports import gradescope
 from autograder.results import Result
-from autograder.settings import Settings
 from autograder.storage import write_atomically, zip_bytes
 
+# The copy of the corpus has a place and column names of its own.
+_OF_THE_CORPUS = {"data", "text_column", "label_column"}
 SCRIPTS = Path(__file__).with_name("gradescope_scripts")
 SCRIPT_NAMES = ("setup.sh", "run_autograder")
 LEFT_OUT = shutil.ignore_patterns("__pycache__", ".*_cache", ".venv*", "bundled")
 
 
-def build_bundle(corpus: Any, settings: Settings, target: Path) -> Result:
+def build_bundle(course: Course, target: Path) -> Result:
     """Write the zip. Returns what the reference earned from the grader in it, in course points."""
-    assignment = settings.use_assignment()
+    assignment, settings, corpus = course.assignment, course.settings, course.corpus
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch).resolve() / "source"
         _copy_grader(source / "grader" / "autograder")
@@ -42,12 +44,12 @@ def build_bundle(corpus: Any, settings: Settings, target: Path) -> Result:
         for name in SCRIPT_NAMES:
             # read_text turns the CRLF of a Windows checkout, which bash cannot run, into LF.
             write_atomically(source / name, (SCRIPTS / name).read_text("utf-8"))
-        for name, content in reference_for(corpus).files.items():
+        for name, content in reference_for(course).files.items():
             if name in (*assignment.handed_in, *assignment.optional_files):
                 write_atomically(source / "reference" / name, content)
-        reference = _grade_reference(source, Path(scratch) / "trial", settings)
-        failure = ungraded("submission", "grader_error", "The grader did not start.", corpus)
-        failed = gradescope.render(weighted(failure, settings), settings.gradescope, finished=False)
+        reference = _grade_reference(source, Path(scratch) / "trial", course)
+        failure = ungraded(course, "submission", "grader_error", "The grader did not start.")
+        failed = gradescope.render(weighted(failure, course), settings.gradescope, finished=False)
         files = {
             "grader_failed.json": failed,
             "timeout_seconds": f"{settings.gradescope.timeout_minutes * 60 * KILL_SHARE:g}\n",
@@ -70,15 +72,16 @@ def _copy_grader(package: Path) -> None:
 
 def _write_course_file(settings: Settings, assignment: Assignment, source: Path) -> None:
     """With a copy of all that it points to."""
-    values = settings.model_dump(mode="json", exclude_none=True)
+    values = settings.model_dump(mode="json", exclude_none=True, exclude=_OF_THE_CORPUS)
+    if assignment.corpus:
+        values["data"] = "corpus"
     if settings.assignment.folder:
         copy = _copy_assignment(assignment, source / "assignment")
         values["assignment"]["folder"] = copy.relative_to(source).as_posix()
     if settings.late:  # Without its sign, a percentage below 1 would be taken for a slip.
         values["late"] |= {k: f"{v}%" for k, v in values["late"].items() if "percent" in k}
     if settings.late and settings.late.extensions:
-        beside = settings.path.parent if settings.path else Path()
-        original = beside / settings.late.extensions.expanduser()
+        original = settings.late.extensions
         values["late"]["extensions"] = f"extensions{original.suffix}"
         shutil.copyfile(original, source / values["late"]["extensions"])
     write_atomically(source / "course.toml", tomli_w.dumps(values))
@@ -86,7 +89,7 @@ def _write_course_file(settings: Settings, assignment: Assignment, source: Path)
 
 def _copy_assignment(assignment: Assignment, target: Path) -> Path:
     """Only what it is made of: its folder may also hold releases and students' work."""
-    places = [*assignment.folders.model_dump().values(), *rubric_files()]
+    places = [*assignment.folders.model_dump().values(), *rubric_files(assignment)]
     own = [place for place in places if place.exists() and not _comes_with_the_grader(place)]
     own.append(assignment.folder / description.FILE_NAME)
     root = Path(os.path.commonpath([assignment.folder, *own]))
@@ -110,21 +113,20 @@ def _comes_with_the_grader(place: Path) -> bool:
     return any(map(place.is_relative_to, folders))
 
 
-def _grade_reference(source: Path, out: Path, settings: Settings) -> Result:
+def _grade_reference(source: Path, out: Path, course: Course) -> Result:
     """Proves the copy, and leaves the expected values in its cache."""
-    command = [sys.executable, "-B", "-m", "autograder", "grade", str(source / "reference")]
-    command += ["--data", str(source / "corpus")] if (source / "corpus").exists() else []
+    command = [sys.executable, "-BP", "-m", "autograder", "grade", str(source / "reference")]
     command += ["--course", str(source / "course.toml")]
     command += ["--out", str(out), "--gradescope", str(out / "results.json")]
     run = subprocess.run(
         [*command, "--allow-unconfined"],
-        cwd=source / "grader",
-        env=os.environ | {"AUTOGRADER_HOME": str(source / "home")},
+        env=os.environ
+        | {"AUTOGRADER_HOME": str(source / "home"), "PYTHONPATH": str(source / "grader")},
         capture_output=True,
         text=True,
     )
     if run.returncode == 0:
-        result = weighted(Result.load(out / "result.json"), settings)
+        result = weighted(Result.load(out / "result.json"), course)
         if all(check.outcome in ("passed", "needs_marking") for check in result.checks):
             return result
     raise SetupError(

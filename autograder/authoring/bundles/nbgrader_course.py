@@ -6,22 +6,20 @@ so nbgrader has no solution to release or to grade by mistake.
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from autograder.authoring.release.notebook import as_json, course_master
 from autograder.authoring.release.student_files import unsolved_release
 from autograder.authoring.release.wording import Wording
-from autograder.classroom.platforms.nbgrader.gradebook import task_id
+from autograder.course import Course
 from autograder.errors import SetupError
-from autograder.settings import Limits, Settings
+from autograder.platforms.nbgrader.gradebook import task_id
 from autograder.storage import write_atomically
 
 CONFIG = Path(__file__).with_name("nbgrader_files") / "nbgrader_config.py"
 
 
-def write_course(out: Path, corpus: Any, limits: Limits, settings: Settings | None = None) -> None:
-    """Without `settings`, it is a course that sets only its limits."""
-    wording = Wording(corpus, settings or Settings(seed=0, limits=limits))
+def write_course(out: Path, course: Course) -> None:
+    wording = Wording(course)
     assignment = wording.assignment
     if not assignment.notebook:
         raise SetupError(f"nbgrader needs a notebook, and {assignment.title} has none.")

@@ -1,18 +1,29 @@
 """Grades mutants of the reference. Each must lose a point, or be listed as equivalent."""
 
-import tomllib
 from collections.abc import Collection, Sequence
 
-from autograder import description
+from pydantic import BaseModel
+
 from autograder.authoring.proof.claims import Claim, Proof
 from autograder.authoring.proof.mutations import Mutant, mutants_of
-from autograder.authoring.proof.trials import Bench, Scope, Trial, lost
-from autograder.judge.submission import Submission
+from autograder.authoring.proof.trials import Scope, Trial, TrialRunner, lost
+from autograder.course.description import Assignment
+from autograder.submission import Submission
+from autograder.toml_files import read_toml
 
 
-def verify(bench: Bench) -> Proof:
-    modules = description.current().modules
-    files = Submission.from_course_folder(description.current().folders.reference).files
+class _Group(BaseModel):
+    mutants: list[str]
+
+
+class _Equivalents(BaseModel):
+    equivalent: list[_Group] = []
+
+
+def verify(runner: TrialRunner) -> Proof:
+    assignment = runner.course.assignment
+    modules = assignment.modules
+    files = Submission.from_course_folder(assignment.folders.reference).files
     mutants = [m for module in modules for m in mutants_of(module, files[f"{module}.py"].decode())]
     # Two mutants can share a name, so trials are numbered.
     trials = [
@@ -23,20 +34,20 @@ def verify(bench: Bench) -> Proof:
         )
         for number, mutant in enumerate(mutants)
     ]
-    graded = bench.run([Trial("reference", Submission(files), Scope(modules)), *trials])
+    graded = runner.run([Trial("reference", Submission(files), Scope(modules)), *trials])
     survivors = {
         m for m, trial in zip(mutants, trials, strict=True) if not lost(graded[trial.name])
     }
-    proof = proof_from(mutants, survivors, equivalents())
+    proof = proof_from(mutants, survivors, equivalents(assignment))
     # Every mutant of a reference that fails would count as killed.
     faults = {c.id: "fails" if lost([c]) else "" for c in graded["reference"]}
     return Proof(proof.columns, proof.rows, [Claim("The reference passes", faults), *proof.claims])
 
 
-def equivalents() -> list[str]:
-    path = description.current().folders.reference.parent / "equivalent_mutants.toml"
-    groups = tomllib.loads(path.read_text(encoding="utf-8"))["equivalent"] if path.exists() else []
-    return [name for group in groups for name in group["mutants"]]
+def equivalents(assignment: Assignment) -> list[str]:
+    path = assignment.folders.reference.parent / "equivalent_mutants.toml"
+    groups = read_toml(path, _Equivalents).equivalent if path.exists() else []
+    return [name for group in groups for name in group.mutants]
 
 
 def proof_from(

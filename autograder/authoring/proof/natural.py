@@ -4,21 +4,20 @@ They lie in natural/SET/NAME/ beside the reference's folder. Each has verdicts.t
 corrections.toml, with a table for each verdict that proved wrong and the input that shows it.
 """
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, RootModel
 
-from autograder import description
 from autograder.authoring.proof.claims import Claim
 from autograder.authoring.proof.trials import Graded, Scope, Trial, points_lost
-from autograder.errors import SetupError
-from autograder.judge.rubric import rule_id
-from autograder.judge.submission import Submission
+from autograder.course.description import Assignment
+from autograder.course.rubric import rule_id
 from autograder.results import Check
+from autograder.submission import Submission
+from autograder.toml_files import read_toml
 
 
 class Verdict(BaseModel, frozen=True, extra="forbid"):
@@ -32,7 +31,7 @@ class Verdict(BaseModel, frozen=True, extra="forbid"):
 
 
 @dataclass(frozen=True)
-class Attempt:
+class JudgedFunction:
     """One function of one submission, as it was graded."""
 
     name: str
@@ -53,26 +52,26 @@ class Attempt:
         return {rule_id(slip.rule) for slip in slips}
 
 
-def folders() -> list[Path]:
-    natural = description.current().folders.reference.parent / "natural"
+def folders(assignment: Assignment) -> list[Path]:
+    natural = assignment.folders.reference.parent / "natural"
     return sorted(path.parent for path in natural.glob("*/*/verdicts.toml"))
 
 
-def trial(folder: Path) -> Trial:
-    scope = Scope(description.current().modules, explain=True)
+def trial(assignment: Assignment, folder: Path) -> Trial:
+    scope = Scope(assignment.modules, explain=True)
     return Trial(_name(folder), Submission.from_course_folder(folder), scope)
 
 
-def attempts_in(graded: Graded, folder: Path) -> Iterator[Attempt]:
+def attempts_in(graded: Graded, folder: Path) -> Iterator[JudgedFunction]:
     verdicts = _read(folder / "verdicts.toml") | _read(folder / "corrections.toml")
     for function, verdict in verdicts.items():
         if checks := [check for check in graded[_name(folder)] if check.function == function]:
-            yield Attempt(f"{_name(folder)} {function}", verdict, checks)
+            yield JudgedFunction(f"{_name(folder)} {function}", verdict, checks)
 
 
 def measured(graded: Graded, sources: Sequence[Path]) -> tuple[list[str], list[Claim]]:
     """Figures for each set, and the claims about all of them."""
-    sets: dict[str, list[Attempt]] = {}
+    sets: dict[str, list[JudgedFunction]] = {}
     for folder in sources:
         sets.setdefault(folder.parent.name, []).extend(attempts_in(graded, folder))
     every = [attempt for attempts in sets.values() for attempt in attempts]
@@ -81,7 +80,7 @@ def measured(graded: Graded, sources: Sequence[Path]) -> tuple[list[str], list[C
     return lines, [Claim("Right natural attempts lose nothing", losing)]
 
 
-def _figures(name: str, attempts: Sequence[Attempt]) -> Iterator[str]:
+def _figures(name: str, attempts: Sequence[JudgedFunction]) -> Iterator[str]:
     right = [a for a in attempts if _is_right(a)]
     wrong = [a for a in attempts if not _is_right(a)]
     near = [a for a in wrong if a.verdict.near_miss]
@@ -99,11 +98,11 @@ def _figures(name: str, attempts: Sequence[Attempt]) -> Iterator[str]:
             yield from (f"      {attempt.name}" for attempt in found)
 
 
-def _is_right(attempt: Attempt) -> bool:
+def _is_right(attempt: JudgedFunction) -> bool:
     return attempt.verdict.verdict == "right"
 
 
-def _strays(attempt: Attempt) -> bool:
+def _strays(attempt: JudgedFunction) -> bool:
     return not attempt.rules_hinted <= {*attempt.verdict.rules}
 
 
@@ -112,8 +111,4 @@ def _name(folder: Path) -> str:
 
 
 def _read(path: Path) -> dict[str, Verdict]:
-    try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-        return {function: Verdict.model_validate(table) for function, table in tables.items()}
-    except (tomllib.TOMLDecodeError, ValidationError) as error:
-        raise SetupError(f"Fix {path}: {error}") from error
+    return read_toml(path, RootModel[dict[str, Verdict]]).root if path.exists() else {}

@@ -1,25 +1,25 @@
 """The right and wrong solutions that the rubric is proven against, each as a trial."""
 
-import re
-import tomllib
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from autograder import description
 from autograder.authoring.proof.trials import Scope, Trial
-from autograder.authoring.release.stubs import stub_of
-from autograder.corpus.loading import Corpus
+from autograder.common.names import imported_names, reached
+from autograder.course import Course
+from autograder.course.description import Assignment
+from autograder.course.stubs import stub_of
 from autograder.errors import SetupError
-from autograder.judge.feedback.known_mistakes import Mistake
-from autograder.judge.plugins import plugin_classes
-from autograder.judge.submission import Submission
+from autograder.judge.feedback.known_mistakes import Mistake, with_mistakes
+from autograder.judge.plugins import plugins_of
+from autograder.submission import Submission
+from autograder.toml_files import read_toml
 
 DRAWS = 3
 
 
-class Edit(BaseModel, frozen=True, extra="forbid"):
+class SourceEdit(BaseModel, frozen=True, extra="forbid"):
     name: str
     file: str
     old: str
@@ -29,63 +29,58 @@ class Edit(BaseModel, frozen=True, extra="forbid"):
     def trial(self, reference: Submission) -> Trial:
         source = reference.files.get(self.file, b"")
         if self.old.encode() not in source:
-            raise SetupError(
-                f"Fix {_edits_file()}: the reference's {self.file} has no {self.old!r}."
-            )
+            raise SetupError(f"Fix edits.toml: the reference's {self.file} has no {self.old!r}.")
         edited = source.replace(self.old.encode(), self.new.encode(), 1)
         parts = {check.partition(".")[0] for check in self.loses}
         return Trial(self.name, Submission({**reference.files, self.file: edited}), Scope(parts))
 
 
-def _edits_file() -> Path:
-    return description.current().folders.mistakes / "edits.toml"
+class _Edits(BaseModel, extra="forbid"):
+    format: Literal[1] = 1
+    edits: list[SourceEdit] = []
 
 
-def edits() -> list[Edit]:
+def edits(assignment: Assignment) -> list[SourceEdit]:
     """Those of the parts that the course sets."""
-    if not _edits_file().exists():
-        return []
-    try:
-        rows = tomllib.loads(_edits_file().read_text(encoding="utf-8-sig")).get("edits", [])
-        found = [Edit(**row) for row in rows]
-    except (tomllib.TOMLDecodeError, ValidationError) as error:
-        raise SetupError(f"Fix {_edits_file()}: {error}") from error
-    parts = description.current().part_names
+    path = assignment.folders.mistakes / "edits.toml"
+    found, parts = read_toml(path, _Edits).edits if path.exists() else [], assignment.part_names
     return [edit for edit in found if all(c.partition(".")[0] in parts for c in edit.loses)]
 
 
-def stubs() -> Submission:
+def stubs(assignment: Assignment) -> Submission:
     """What students start from. The modules are made from the reference, as for a release."""
-    folders = description.current().folders
+    folders = assignment.folders
     files = dict(Submission.from_course_folder(folders.student).files)
     for path in folders.reference.glob("*.py"):
         files[path.name] = stub_of(path.read_text(encoding="utf-8")).encode()
     return Submission(files)
 
 
-def modules_reached(changed: Iterable[str], reference: Submission) -> set[str]:
+def modules_reached(
+    assignment: Assignment, changed: Iterable[str], reference: Submission
+) -> set[str]:
     """A suite calls only its own module, so a change can reach only the modules that import it."""
-    reached, modules = set(changed), description.current().modules
-    for _ in modules:
-        imports = re.compile(rf"^\s*(from|import) ({'|'.join(reached)})\b".encode(), re.MULTILINE)
-        reached |= {module for module in modules if imports.search(reference.files[f"{module}.py"])}
-    return reached & {*modules}
+    imports = {m: imported_names(reference.files[f"{m}.py"].decode()) for m in assignment.modules}
+    found = reached(changed, lambda name: (m for m, names in imports.items() if name in names))
+    return imports.keys() & set(found)
 
 
-def mistake_trial(mistake: Mistake, reference: Submission) -> Trial:
-    scope = Scope(modules_reached([mistake.module], reference), mistake.function, explain=True)
-    return Trial(mistake.name, mistake.applied_to(reference), scope)
+def mistake_trial(assignment: Assignment, mistake: Mistake, reference: Submission) -> Trial:
+    scope = Scope(
+        modules_reached(assignment, [mistake.module], reference), mistake.function, explain=True
+    )
+    return Trial(mistake.name, with_mistakes(reference, [mistake]), scope)
 
 
-def alternative_trials(corpus: Corpus | None) -> Iterator[Trial]:
+def alternative_trials(course: Course) -> Iterator[Trial]:
     """The modules under several seeds, and the slow pipeline under the first."""
-    assignment = description.current()
+    assignment = course.assignment
     sources = assignment.folders.alternatives.glob("*/*.py")
     folders = sorted({path.parent for path in sources}, reverse=True)
     for draw in range(DRAWS):
         parts = assignment.modules if draw else assignment.parts_of_kind("module", "plugin")
         for folder in folders:
             solution = Submission.from_course_folder(folder)
-            for plugin in plugin_classes().values():
-                solution = plugin.adapt_reference(solution, corpus)
+            for plugin in plugins_of(course).values():
+                solution = plugin.adapt_reference(solution)
             yield Trial(f"{folder.name}, seed {draw + 1}", solution, Scope(parts, draw=draw))

@@ -1,20 +1,20 @@
 """Work as students write it: several mistakes at once, or one in a helper that functions share."""
 
 import random
-import tomllib
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from autograder import description
 from autograder.authoring.proof.claims import Claim
 from autograder.authoring.proof.sample_solutions import modules_reached
 from autograder.authoring.proof.trials import Graded, Scope, Trial, points_lost
-from autograder.errors import SetupError
+from autograder.course.description import Assignment
 from autograder.judge.feedback.known_mistakes import Mistake, with_mistakes
-from autograder.judge.submission import Submission
 from autograder.results import Check
+from autograder.submission import Submission
 from autograder.text import points
+from autograder.toml_files import read_toml
 
 _MOST_COMBINATIONS = 40
 _SLACK = 1e-6
@@ -29,23 +29,24 @@ class HelperSlip(BaseModel, frozen=True, extra="forbid"):
     like: tuple[str, ...]
     added: Mapping[str, str]
 
-    def trial(self, reference: Submission) -> Trial:
+    def trial(self, assignment: Assignment, reference: Submission) -> Trial:
         files = dict(reference.files)
         for file, text in self.added.items():
             files[file] = files.get(file, b"") + b"\n" + text.encode()
         changed = {file.removesuffix(".py") for file in self.added}
-        scope = Scope(modules_reached(changed, reference), explain=True)
+        scope = Scope(modules_reached(assignment, changed, reference), explain=True)
         return Trial(self.name, Submission(files), scope)
 
 
-def helper_slips(catalogue: Sequence[Mistake]) -> list[HelperSlip]:
+class _HelperSlips(BaseModel, extra="forbid"):
+    format: Literal[1] = 1
+    slips: list[HelperSlip] = []
+
+
+def helper_slips(assignment: Assignment, catalogue: Sequence[Mistake]) -> list[HelperSlip]:
     """Those whose single mistakes are in the catalogue."""
-    path = description.current().folders.mistakes / "helpers.toml"
-    try:
-        rows = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-        slips = [HelperSlip(**row) for row in rows.get("slips", [])]
-    except (tomllib.TOMLDecodeError, ValidationError) as error:
-        raise SetupError(f"Fix {path}: {error}") from error
+    path = assignment.folders.mistakes / "helpers.toml"
+    slips = read_toml(path, _HelperSlips).slips if path.exists() else []
     return [slip for slip in slips if {*slip.like} <= {mistake.name for mistake in catalogue}]
 
 
@@ -64,8 +65,10 @@ def combinations(catalogue: Sequence[Mistake], seed: object) -> list[Combination
     return list(found.values())
 
 
-def combination_trial(combination: Combination, reference: Submission) -> Trial:
-    reached = modules_reached({mistake.module for mistake in combination}, reference)
+def combination_trial(
+    assignment: Assignment, combination: Combination, reference: Submission
+) -> Trial:
+    reached = modules_reached(assignment, {mistake.module for mistake in combination}, reference)
     solution = with_mistakes(reference, combination)
     return Trial(_name(combination), solution, Scope(reached, explain=True))
 

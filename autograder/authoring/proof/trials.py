@@ -7,15 +7,13 @@ from functools import partial
 
 from tqdm import tqdm
 
-from autograder import description
 from autograder.classroom.batch.jobs import Fault, Task, grade_all
-from autograder.corpus.loading import Corpus
+from autograder.course import Course
 from autograder.errors import SetupError
 from autograder.judge.cases import recording
 from autograder.judge.grading import Judge
-from autograder.judge.submission import Submission
 from autograder.results import Check, Result
-from autograder.settings import Settings
+from autograder.submission import Submission
 
 Graded = Mapping[str, Sequence[Check]]
 
@@ -27,7 +25,7 @@ class Scope:
     `draw` 0 has the course's own inputs for the modules, and each other number has different ones.
     """
 
-    parts: Collection[str] = field(default_factory=lambda: description.current().part_names)
+    parts: Collection[str]
     function: str | None = None
     explain: bool = False
     draw: int = 0
@@ -37,15 +35,14 @@ class Scope:
 class Trial:
     name: str
     submission: Submission = field(repr=False)
-    scope: Scope = field(default_factory=Scope)
+    scope: Scope
 
 
 @dataclass(frozen=True)
-class Bench:
+class TrialRunner:
     """`sample` is a number of known mistakes to try, in place of all."""
 
-    corpus: Corpus | None
-    settings: Settings
+    course: Course
     jobs: int
     allow_unconfined: bool = False
     sample: int | None = None
@@ -54,7 +51,7 @@ class Bench:
         """The automatic checks that each trial ran, by its name."""
         scopes = {trial.name: trial.scope for trial in trials}
         tasks = (Task(trial.name, trial.submission) for trial in trials)
-        checks, written = {}, description.current().parts_of_kind("written")
+        checks, written = {}, self.course.assignment.parts_of_kind("written")
         with closing(grade_all(tasks, partial(_open_grader, self, scopes), self.jobs)) as outcomes:
             for task, outcome in tqdm(outcomes, total=len(trials), disable=None, leave=False):
                 if isinstance(outcome, Fault) or outcome.status != "graded":
@@ -89,12 +86,12 @@ class _ScopedGrader:
 
     def _drawn(self, draw: int) -> list[recording.SuiteCheck]:
         if draw not in self._draws:
-            seed = f"{self._judge.settings.seed} draw {draw}"
+            seed = f"{self._judge.course.settings.seed} draw {draw}"
             self._draws[draw] = self._judge.draw_checks(seed)
         return self._draws[draw]
 
 
 @contextmanager
-def _open_grader(bench: Bench, scopes: Mapping[str, Scope]) -> Iterator[_ScopedGrader]:
-    with Judge(bench.corpus, bench.settings, bench.allow_unconfined) as judge:
+def _open_grader(runner: TrialRunner, scopes: Mapping[str, Scope]) -> Iterator[_ScopedGrader]:
+    with Judge(runner.course, runner.allow_unconfined, other_versions=False) as judge:
         yield _ScopedGrader(judge, scopes)

@@ -2,49 +2,57 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from autograder import description
 from autograder.authoring.proof import natural, sample_solutions, several_slips
 from autograder.authoring.proof.claims import Claim, Proof
-from autograder.authoring.proof.trials import Bench, Graded, Trial, lost
-from autograder.judge import notebook
+from autograder.authoring.proof.trials import Graded, Scope, Trial, TrialRunner, lost
+from autograder.course import Course
+from autograder.course.rubric import rule_id
 from autograder.judge.feedback.known_mistakes import Mistake, mistakes
 from autograder.judge.grading import blank_checks
 from autograder.judge.plugins import reference_for
-from autograder.judge.rubric import handout_rules, rule_id
 from autograder.results import Check
 
 _RULES_FOR_EVERY_CHECK = "G"
 _CATCHING = "Checks catch a mistake"
 
 
-def verify(bench: Bench) -> Proof:
-    reference = reference_for(bench.corpus)
-    alternatives = list(sample_solutions.alternative_trials(bench.corpus))
-    catalogue = [
-        mistake for module in description.current().modules for mistake in mistakes(module)
+def verify(runner: TrialRunner) -> Proof:
+    course = runner.course
+    assignment, reference = course.assignment, reference_for(course)
+    whole = Scope(assignment.part_names)
+    alternatives = list(sample_solutions.alternative_trials(course))
+    catalogue = [mistake for module in assignment.modules for mistake in mistakes(course, module)]
+    set_checks, attempts = _ids(blank_checks(course)), natural.folders(assignment)
+    edits = [
+        edit for edit in sample_solutions.edits(assignment) if set_checks.issuperset(edit.loses)
     ]
-    set_checks, attempts = _ids(blank_checks()), natural.folders()
-    edits = [edit for edit in sample_solutions.edits() if set_checks.issuperset(edit.loses)]
-    if is_sample := bench.sample is not None and bench.sample < len(catalogue):
-        catalogue = random.Random(str(bench.settings.seed)).sample(catalogue, bench.sample or 0)
+    if is_sample := runner.sample is not None and runner.sample < len(catalogue):
+        catalogue = random.Random(str(course.settings.seed)).sample(catalogue, runner.sample or 0)
         alternatives = [trial for trial in alternatives if trial.scope.draw == 1]
-    combined = several_slips.combinations(catalogue, bench.settings.seed)
-    in_helpers = several_slips.helper_slips(catalogue)
+    combined = several_slips.combinations(catalogue, course.settings.seed)
+    in_helpers = several_slips.helper_slips(assignment, catalogue)
     # The slow trials go first, so that no job is left working alone at the end.
-    graded = bench.run(
+    graded = runner.run(
         [
-            Trial("reference", reference),
+            Trial("reference", reference, whole),
             *alternatives,
             *(edit.trial(reference) for edit in edits),
-            Trial("stubs", sample_solutions.stubs()),
-            *map(natural.trial, attempts),
-            *(several_slips.combination_trial(several, reference) for several in combined),
-            *(slip.trial(reference) for slip in in_helpers),
-            *(sample_solutions.mistake_trial(mistake, reference) for mistake in catalogue),
+            Trial("stubs", sample_solutions.stubs(assignment), whole),
+            *(natural.trial(assignment, folder) for folder in attempts),
+            *(
+                several_slips.combination_trial(assignment, several, reference)
+                for several in combined
+            ),
+            *(slip.trial(assignment, reference) for slip in in_helpers),
+            *(
+                sample_solutions.mistake_trial(assignment, mistake, reference)
+                for mistake in catalogue
+            ),
         ]
     )
-    proof = proof_from(graded, [trial.name for trial in alternatives], catalogue, edits)
+    proof = proof_from(course, graded, [trial.name for trial in alternatives], catalogue, edits)
     figures, of_attempts = natural.measured(graded, attempts)
     claims = [claim for claim in proof.claims if not (is_sample and claim.text == _CATCHING)]
     claims += [*several_slips.claims(graded, combined, in_helpers), *of_attempts]
@@ -52,17 +60,20 @@ def verify(bench: Bench) -> Proof:
 
 
 def proof_from(
+    course: Course,
     graded: Graded,
     alternatives: Sequence[str],
     catalogue: Sequence[Mistake],
-    edits: Sequence[sample_solutions.Edit],
+    edits: Sequence[sample_solutions.SourceEdit],
 ) -> Proof:
     rubric = graded["reference"]
     own = {m.name: [c for c in lost(graded[m.name]) if c.function == m.function] for m in catalogue}
     own |= {edit.name: [c for c in lost(graded[edit.name]) if c.id in edit.loses] for edit in edits}
     uncaught = {m.name: "" if own[m.name] else "loses nothing" for m in catalogue}
     uncaught |= {e.name: _listed("passes", {*e.loses} - _ids(own[e.name])) for e in edits}
-    misnamed = {mistake.name: _misnaming(mistake, own[mistake.name]) for mistake in catalogue}
+    misnamed = {
+        mistake.name: _misnaming(course, mistake, own[mistake.name]) for mistake in catalogue
+    }
     spread = {
         m.name: _listed("also loses", _ids(c for c in lost(graded[m.name]) if c.part != m.module))
         for m in catalogue
@@ -74,7 +85,7 @@ def proof_from(
         Claim("Mistakes lose their own points", uncaught),
         Claim("Mistakes cost no other module", spread),
         Claim("Mistakes are named correctly", misnamed),
-        *_coverage(rubric, _ids(check for checks in own.values() for check in checks)),
+        *_coverage(course, rubric, _ids(check for checks in own.values() for check in checks)),
     ]
     if not catalogue and not edits:
         claims = [claim for claim in claims if claim.text != _CATCHING]
@@ -88,15 +99,15 @@ def proof_from(
     return Proof(("Function", "Points", "Mistakes", "Caught", "Named"), by_function, claims)
 
 
-def _coverage(rubric: Sequence[Check], catching: set[str]) -> list[Claim]:
+def _coverage(course: Course, rubric: Sequence[Check], catching: set[str]) -> list[Claim]:
     cited = {check.id: rule_id(check.rule) for check in rubric}
-    enforced = {*cited.values(), *_rules_of_parts_left_out()}
-    in_notebook = notebook.notebook_rules() if description.current().notebook else {}
-    rules = handout_rules() | in_notebook
+    enforced = {*cited.values(), *_rules_of_parts_left_out(course)}
+    in_notebook = course.master.rules
+    rules = course.rules | in_notebook
     # A notebook check cites its first rule until one of its cases fails, so those are left out.
     to_enforce = [
         rule
-        for rule in handout_rules()
+        for rule in course.rules
         if not rule.startswith(_RULES_FOR_EVERY_CHECK) and rule not in in_notebook
     ]
     return [
@@ -115,19 +126,15 @@ def _coverage(rubric: Sequence[Check], catching: set[str]) -> list[Claim]:
     ]
 
 
-def _rules_of_parts_left_out() -> set[str]:
-    course = description.current()
-    description.use(course.without(()))
-    try:
-        return {rule_id(check.rule) for check in blank_checks() if not course.has(check.part)}
-    finally:
-        description.use(course)
+def _rules_of_parts_left_out(course: Course) -> set[str]:
+    whole = replace(course, assignment=course.assignment.without(()))
+    return {rule_id(c.rule) for c in blank_checks(whole) if not course.assignment.has(c.part)}
 
 
-def _misnaming(mistake: Mistake, failed: Sequence[Check]) -> str:
+def _misnaming(course: Course, mistake: Mistake, failed: Sequence[Check]) -> str:
     """Another failure of it may be only described, but never taken for another mistake."""
     names = {c.mistake for c in failed} | {slip.mistake for c in failed for slip in c.slips}
-    if names & {mistake.name, *(other.name for other in mistakes(mistake.module))} == {
+    if names & {mistake.name, *(other.name for other in mistakes(course, mistake.module))} == {
         mistake.name
     }:
         return ""

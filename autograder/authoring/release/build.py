@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from autograder import description
 from autograder.authoring.release.folder import Release, check_replaceable, write_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.rehearsal import faults_of_notebook
@@ -14,9 +12,8 @@ from autograder.authoring.release.workload import count_rules
 from autograder.classroom.grades.weights import weighted
 from autograder.errors import SetupError
 from autograder.judge.grading import Judge
-from autograder.judge.submission import Submission
 from autograder.results import Result
-from autograder.settings import Settings
+from autograder.submission import Submission
 
 _SOLVED_NOTICE = b"> **Solved: this folder holds the solutions. It is for staff only.**\n\n"
 
@@ -31,26 +28,24 @@ class Released:
 
 def build_release(
     out: Path,
-    corpus: Any,
-    settings: Settings,
     judge: Judge,
     *,
     solved: bool = False,
     run_notebook: bool = True,
 ) -> Released:
     """Write the release as `out`, and its zip beside it. A refusal writes nothing."""
-    assignment = settings.use_assignment()
-    wording = Wording(corpus, settings)
+    course = judge.course
+    assignment, wording = course.assignment, Wording(course)
     unsolved = unsolved_release(wording)
     completed = unsolved | completed_work(wording)
     files = unsolved
     if solved:
         files = completed | {"README.md": _SOLVED_NOTICE + completed["README.md"]}
-    release = Release(files, settings.path or Path(), solved, assignment.optional_files)
+    release = Release(files, course.settings.path or Path(), solved, assignment.optional_files)
     check_replaceable(out, release)
-    _refuse_if(find_leaks(files, settings.seed, solved=solved), "it would leak")
+    _refuse_if(find_leaks(course, files, solved=solved), "it would leak")
 
-    best = _graded(judge, settings, completed, "reference")
+    best = _graded(judge, completed, "reference")
     lost = [check for check in best.checks if check.outcome not in {"passed", "needs_marking"}]
     _refuse_if([f"{check.id}: {check.message}" for check in lost], "the reference loses points")
     untrue = [
@@ -60,7 +55,7 @@ def build_release(
     ]
     _refuse_if(untrue, "its points are not the grader's")
 
-    least = _graded(judge, settings, unsolved, "stubs")
+    least = _graded(judge, unsolved, "stubs")
     earned = [c.id for c in least.checks if c.score or c.outcome == "needs_marking"]
     cure = ["Add these to omit in the course file, or give less."] if assignment.given else []
     _refuse_if(earned and earned + cure, "the untouched stubs earn points")
@@ -70,13 +65,13 @@ def build_release(
     return Released(best, wording.workload.for_staff(count_rules(unsolved)))
 
 
-def _graded(judge: Judge, settings: Settings, files: Files, name: str) -> Result:
-    wanted = (*description.current().handed_in, *description.current().optional_files)
+def _graded(judge: Judge, files: Files, name: str) -> Result:
+    wanted = (*judge.course.assignment.handed_in, *judge.course.assignment.optional_files)
     submission = Submission({file: files[file] for file in wanted if file in files})
     result = judge.grade(submission, name, explain=False)
     if result.status != "graded":
         _refuse_if([str(result.problem), *result.staff_notes], f"the {name} could not be graded")
-    return weighted(result, settings)
+    return weighted(result, judge.course)
 
 
 def _refuse_if(faults: list[str], reason: str) -> None:

@@ -6,39 +6,34 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
 from importlib import metadata
-from typing import Any
 
-from autograder import description, paths
-from autograder.intake.course_layout import course_layout
-from autograder.judge.notebook.course_outline import released_outline
-from autograder.judge.notebook.master import written_questions
-from autograder.judge.plugins import handed_out, plugin_classes
-from autograder.judge.versions import record
-from autograder.settings import Settings
+from autograder import paths
+from autograder.common import versions
+from autograder.course import Course
+from autograder.judge.plugins import handed_out, plugins_of
 
 
-def course_facts(corpus: Any, settings: Settings) -> str:
-    """`corpus` is a `Corpus`, or None if the assignment has none."""
-    assignment = description.current()
-    questions = written_questions() if assignment.notebook else ()
+def course_facts(course: Course) -> str:
+    assignment, settings, corpus = course.assignment, course.settings, course.corpus
     facts = {
         "format": 1,
-        "layout": asdict(replace(course_layout(), outline=released_outline())),
+        "layout": asdict(replace(course.layout, outline=course.master.released_outline)),
         "omitted": sorted(assignment.omitted),
         "given": sorted(assignment.given),
-        "handed_out": sorted(handed_out(corpus, settings)),
-        "questions": {question.cell_id: question.heading for question in questions},
+        "handed_out": sorted(handed_out(course)),
+        "questions": {question.cell_id: question.heading for question in course.master.questions},
         "limits": settings.limits.model_dump(),
+        "gradescope_memory_mb": settings.gradescope.memory_mb,
         "libraries": _graders_libraries(),
         "forbidden": list(assignment.libraries.forbidden),
-        "versions": record.installed(),
+        "versions": versions.installed(),
         "corpus": corpus
         and {
             "name": corpus.name,
             "practice": corpus.is_practice,
             "fingerprint": corpus.fingerprint,
         },
-        "plugins": {name: part.facts(corpus, settings) for name, part in plugin_classes().items()},
+        "plugins": {name: part.facts() for name, part in plugins_of(course).items()},
     }
     return json.dumps(facts, indent=1) + "\n"
 

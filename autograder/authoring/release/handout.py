@@ -2,22 +2,17 @@
 
 import re
 from collections import defaultdict
-from typing import Any
 
 from autograder.authoring.release.wording import Wording
-from autograder.description import task_of
+from autograder.course.rubric import RULE_LINE, rule_id
 from autograder.judge.grading import blank_checks
-from autograder.judge.rubric import rule_id
-from autograder.settings import Limits, Settings
-
-RULE_LINE = re.compile(r"^- \*\*([A-Z]\d+)\*\* .+\n?", re.MULTILINE)
 
 
 def handout(wording: Wording) -> str:
     assignment = wording.assignment
     cited_by = defaultdict(list)
-    for check in blank_checks():
-        cited_by[rule_id(check.rule)].append(task_of(check))
+    for check in blank_checks(wording.course):
+        cited_by[rule_id(check.rule)].append(check.task)
 
     def if_needed(line: re.Match[str]) -> str:
         tasks = [] if line[1] in assignment.rules.general else cited_by[line[1]]
@@ -25,10 +20,3 @@ def handout(wording: Wording) -> str:
 
     template = RULE_LINE.sub(if_needed, assignment.handout.read_text(encoding="utf-8-sig"))
     return wording.fill(template, str(assignment.handout)) + "\n"
-
-
-def handout_for(corpus: Any, thresholds: Any, limits: Limits) -> str:
-    """The handout of a course that sets only its limits, with these figures among its facts."""
-    wording = Wording(corpus, Settings(seed=0, limits=limits))
-    wording.facts |= vars(thresholds)
-    return handout(wording)

@@ -4,22 +4,22 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from autograder import description
 from autograder.authoring.release.notebook import HIDDEN_TESTS
+from autograder.common.notebook.cells import read_cells
+from autograder.course import Course
+from autograder.course.description import Assignment
 from autograder.course.notebook import GUIDE_HEADING, course_notebook
 from autograder.course.stubs import course_stub
 from autograder.course.tasks import SOLUTION, master_document, reference_source, task_of_cell
-from autograder.description import Assignment
-from autograder.judge.notebook.cells import read_cells
 
 # In characters other than white space. Anyone might write a shorter line by chance.
 TELLING_LENGTH = 30
 TELLING_SEED_LENGTH = 10
 
 
-def find_leaks(files: Mapping[str, bytes], seed: int | str, *, solved: bool) -> list[str]:
+def find_leaks(course: Course, files: Mapping[str, bytes], *, solved: bool) -> list[str]:
     """One line for each leak. A solved release holds the solutions, but no other secret."""
-    assignment = description.current()
+    assignment, seed = course.assignment, course.settings.seed
     sources = _reference_sources(assignment)
     secrets = {
         "a hidden check": [*HIDDEN_TESTS.findall("".join(sources)), *_suites(assignment)],

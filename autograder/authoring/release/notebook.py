@@ -8,13 +8,11 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from autograder import description
+from autograder.authoring.release.sections import NUMBER
 from autograder.authoring.release.wording import Wording
 from autograder.course.notebook import GUIDE_HEADING, course_notebook
-from autograder.course.sections import NUMBER
 from autograder.course.stubs import GIVEN_REMARK
 from autograder.course.tasks import SOLUTION, NotebookCell, task_of_cell
-from autograder.settings import Settings
 
 HIDDEN_TESTS = re.compile(
     r"### BEGIN HIDDEN TESTS\n(?P<code>.*?)### END HIDDEN TESTS\n?", re.DOTALL
@@ -60,16 +58,6 @@ def unsolved_notebook(wording: Wording) -> str:
 def solved_notebook(wording: Wording) -> str:
     """The same, with the master's answers typed in."""
     return _for_students(wording, _answer)
-
-
-def student_notebook() -> str:
-    """That of a course with no settings, on the practice corpus if there is one."""
-    corpus, described = None, description.current().corpus
-    if described and described.practice:
-        from autograder.corpus.loading import load_corpus
-
-        corpus = load_corpus(described.practice)
-    return unsolved_notebook(Wording(corpus, Settings(seed=0)))
 
 
 def as_json(document: dict[str, Any]) -> str:

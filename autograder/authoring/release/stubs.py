@@ -1,24 +1,22 @@
 """The stubs and the notebook that are kept in the student folder. `make stubs` runs this file."""
 
-from autograder import description
-from autograder.authoring.release.notebook import student_notebook
-from autograder.course.stubs import course_stub, stub_of, without_markers
+from autograder.authoring.release.notebook import unsolved_notebook
+from autograder.authoring.release.wording import Wording
+from autograder.course import Course, practice_course
+from autograder.course.stubs import course_stub
 from autograder.storage import write_atomically
 
-__all__ = ["generated_files", "module_stubs", "stub_of", "without_markers"]
 
-
-def module_stubs() -> dict[str, str]:
-    assignment = description.current()
-    return {f"{name}.py": course_stub(assignment, f"{name}.py") for name in assignment.modules}
-
-
-def generated_files() -> dict[str, str]:
+def generated_files(course: Course) -> dict[str, str]:
     """For tests and for reading. A release makes its own, for its course and its corpus."""
-    notebook = description.current().notebook
-    return module_stubs() | ({notebook: student_notebook()} if notebook else {})
+    assignment = course.assignment
+    files = {f"{name}.py": course_stub(assignment, f"{name}.py") for name in assignment.modules}
+    if assignment.notebook:
+        files[assignment.notebook] = unsolved_notebook(Wording(course))
+    return files
 
 
 if __name__ == "__main__":
-    for name, text in generated_files().items():
-        write_atomically(description.current().folders.student / name, text)
+    bundled = practice_course()
+    for name, text in generated_files(bundled).items():
+        write_atomically(bundled.assignment.folders.student / name, text)

@@ -7,31 +7,31 @@ from autograder.authoring.release.facts import course_facts
 from autograder.authoring.release.handout import handout
 from autograder.authoring.release.notebook import solved_notebook, unsolved_notebook
 from autograder.authoring.release.wording import Wording
+from autograder.corpus.loading import Corpus
+from autograder.course.description import Assignment
+from autograder.course.layout import given_files, with_common_code
 from autograder.course.stubs import course_solution, course_stub
-from autograder.description import Assignment
 from autograder.errors import SetupError
 from autograder.judge import plugins
-from autograder.judge.shipping import with_shipped_code
-from autograder.settings import Limits, Settings
 
 Files = dict[str, bytes]
 
 
 def unsolved_release(wording: Wording) -> Files:
-    assignment, corpus, settings = wording.assignment, wording.corpus, wording.settings
-    reference = plugins.reference_for(corpus).files
+    course, assignment = wording.course, wording.assignment
+    reference = plugins.reference_for(course).files
     texts = {
         name: course_stub(assignment, name, _source(reference[name]))
         for name in assignment.handed_in
         if name.endswith(".py")
     }
-    texts |= {"README.md": handout(wording), "course.json": course_facts(corpus, settings)}
-    texts |= plugins.handed_out(corpus, settings)
+    texts |= {"README.md": handout(wording), "course.json": course_facts(course)}
+    texts |= plugins.handed_out(course)
     if assignment.notebook:
         texts[assignment.notebook] = unsolved_notebook(wording)
-    if corpus:
-        texts |= _data(wording)
-    return with_shipped_code(_copied(assignment) | {n: text.encode() for n, text in texts.items()})
+    if course.corpus:
+        texts |= _data(wording, course.corpus)
+    return with_common_code(_copied(assignment) | {n: text.encode() for n, text in texts.items()})
 
 
 def completed_work(wording: Wording) -> Files:
@@ -41,21 +41,12 @@ def completed_work(wording: Wording) -> Files:
         name: course_solution(assignment, name, _source(content)).encode()
         if name.endswith(".py")
         else content
-        for name, content in plugins.reference_for(wording.corpus).files.items()
+        for name, content in plugins.reference_for(wording.course).files.items()
         if name in (*assignment.handed_in, *assignment.optional_files)
     }
     if assignment.notebook:
         files[assignment.notebook] = solved_notebook(wording).encode()
     return files
-
-
-def student_files(corpus: Any, limits: Limits) -> Files:
-    """The release of a course that sets only its limits."""
-    return unsolved_release(Wording(corpus, Settings(seed=0, limits=limits)))
-
-
-def solved_files(corpus: Any) -> Files:
-    return completed_work(Wording(corpus, Settings(seed=0)))
 
 
 def _source(content: bytes) -> str:
@@ -64,17 +55,14 @@ def _source(content: bytes) -> str:
 
 def _copied(assignment: Assignment) -> Files:
     """Only the given files, whatever else is lying in the student folder."""
-    folder, files = assignment.folders.student, Files()
+    folder = assignment.folders.student
     for pattern in assignment.given_files:
-        found = sorted(filter(lambda path: path.is_file(), folder.glob(pattern)))
-        if not found:
+        if not any(path.is_file() for path in folder.glob(pattern)):
             raise SetupError(f"{folder / pattern} is missing.")
-        files |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
-    return files
+    return {name: path.read_bytes() for name, path in given_files(assignment).items()}
 
 
-def _data(wording: Wording) -> dict[str, str]:
-    corpus = wording.corpus
+def _data(wording: Wording, corpus: Corpus) -> dict[str, str]:
     facts = {"format": 1, "name": corpus.name, "practice": corpus.is_practice, **wording.facts}
     facts["pipeline_seconds"] = wording.settings.limits.pipeline_seconds
     texts = {

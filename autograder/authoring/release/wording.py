@@ -6,19 +6,20 @@ from typing import Any
 
 import jinja2
 
-from autograder import description
+from autograder.authoring.release.sections import Sections
 from autograder.authoring.release.workload import Workload
-from autograder.classroom.grades.weights import total, weighted_checks
+from autograder.classroom.grades.weights import weighted_checks
+from autograder.common import versions
+from autograder.course import Course
+from autograder.course.description import part_of
 from autograder.course.notebook import course_notebook
-from autograder.course.sections import Sections
+from autograder.course.settings import Late, Settings
 from autograder.course.tasks import all_tasks, full_name, short_name
-from autograder.description import part_of, task_of
 from autograder.errors import SetupError
 from autograder.judge import plugins
 from autograder.judge.grading import blank_checks
-from autograder.judge.versions import record
-from autograder.results import Check, Points
-from autograder.settings import Late, Settings
+from autograder.results import Check
+from autograder.rounding import Points, total
 from autograder.text import points
 
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
@@ -29,16 +30,16 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 class Wording:
     """What the texts of one release may say. `stated` keeps each points figure that they gave."""
 
-    def __init__(self, corpus: Any, settings: Settings) -> None:
-        self.corpus, self.settings = corpus, settings
-        self.assignment = description.current()
-        self.checks = weighted_checks(blank_checks(), self.assignment)
+    def __init__(self, course: Course) -> None:
+        self.course, self.settings, self.assignment = course, course.settings, course.assignment
+        self.corpus = course.corpus
+        self.checks = weighted_checks(blank_checks(course), self.assignment)
         self.stated: dict[str, Points] = {}
         self._tasks = [*dict.fromkeys([*all_tasks(self.assignment), *self.assignment.questions])]
 
     @cached_property
     def facts(self) -> dict[str, Any]:
-        return plugins.facts(self.corpus, self.settings)
+        return plugins.facts(self.course)
 
     @cached_property
     def workload(self) -> Workload:
@@ -86,7 +87,7 @@ class Wording:
             "limits": settings.limits,
             "gradescope": settings.gradescope,
             "reveal": settings.assignment.reveal,
-            "versions": record.in_words(record.installed()),
+            "versions": versions.in_words(versions.installed()),
             "has": lambda *names: any(assignment.has(self._named(n)) for n in names),
             "counts": lambda *names: any(assignment.counts(self._named(n)) for n in names),
             "modules_to_do": list(filter(assignment.counts, assignment.modules)),
@@ -109,7 +110,7 @@ class Wording:
 
 
 def maximum_of(name: str, checks: list[Check]) -> Points:
-    return total(c.max_score for c in checks if name in ("", c.part, task_of(c)))
+    return total(c.max_score for c in checks if name in ("", c.part, c.task))
 
 
 def listed(names: list[Any], code: bool = False) -> str:

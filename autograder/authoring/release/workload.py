@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from autograder.course.description import Assignment
 from autograder.course.stubs import course_stub
-from autograder.description import Assignment
 from autograder.results import Check
 
 # The least and the most minutes. Nobody has timed students, so these are only plausible.

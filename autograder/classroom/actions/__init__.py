@@ -15,12 +15,12 @@ from autograder.classroom.actions.past import attempts, can_undo, describe, hist
 from autograder.classroom.actions.students import clear_hold, extend, match
 from autograder.classroom.actions.uploads import (
     candidates,
-    grading_setup,
     regrade,
     replay,
     settle,
 )
 from autograder.classroom.concerns import CONCERNS, blockers, concerns, concerns_about
+from autograder.classroom.exports import page_of
 from autograder.classroom.grades.answers import Answer
 from autograder.classroom.grades.deciding import Outcome, Proposal, apply, preview
 from autograder.classroom.grades.graded_class import Ledger
@@ -29,13 +29,11 @@ from autograder.classroom.grades.moves import past_moves as moves
 from autograder.classroom.grades.overrides import extra_credit, override, waive
 from autograder.classroom.grades.overrides import removal as remove_override
 from autograder.classroom.grades.totals import Standing
-from autograder.classroom.handback import page_of
 from autograder.classroom.store.database import load_state, load_states, save_state
 from autograder.classroom.store.history import Decision, Stale
 from autograder.classroom.store.records import Progress, progress
 from autograder.classroom.store.result_store import Attempt
 from autograder.classroom.store.values import EVERYONE, Item, Mark
-from autograder.judge.notebook.master import written_questions as questions
 
 __all__ = [
     "CONCERNS",
@@ -64,7 +62,6 @@ __all__ = [
     "describe",
     "extend",
     "extra_credit",
-    "grading_setup",
     "history",
     "items",
     "load_state",
@@ -78,7 +75,6 @@ __all__ = [
     "pictures",
     "preview",
     "progress",
-    "questions",
     "refresh_files",
     "regrade",
     "remove_item",

@@ -14,7 +14,7 @@ from autograder.classroom.store.decisions import answer_topic
 from autograder.classroom.store.history import Edit, Stale
 from autograder.classroom.store.values import Item, Mark
 from autograder.errors import SetupError
-from autograder.tables.numbers_and_dates import to_hundredths
+from autograder.rounding import rounded
 from autograder.text import one_line
 
 MAX_COMMENT_CHARACTERS = 10_000
@@ -45,7 +45,7 @@ def mark(
     if not set(items) <= {i.id for i in ledger.decisions.items.values() if i.question == question}:
         raise Stale("One of these items has been removed. Nothing was stored.")
     value = Mark(
-        score=None if score is None else to_hundredths(score),
+        score=None if score is None else rounded(score),
         comment=_limited("\n".join(comment.strip().splitlines())),
         items=tuple(dict.fromkeys(items)),
         out_of=most,
@@ -61,7 +61,7 @@ def mark(
 
 def items(ledger: Ledger, question: str) -> list[Item]:
     """In the order in which they were made, and in today's points."""
-    most = question_maxima(ledger.settings).get(question, 0)
+    most = question_maxima(ledger.course).get(question, 0)
     return [
         item.model_copy(update={"points": rescaled(item.points, item.out_of, most), "out_of": most})
         for item in ledger.decisions.items.values()
@@ -73,7 +73,7 @@ def set_item(
     ledger: Ledger, question: str, text: str, points: float, item: str | None = None
 ) -> Proposal:
     """Add an item, or change one for everyone who has it."""
-    if (most := question_maxima(ledger.settings).get(question)) is None:
+    if (most := question_maxima(ledger.course).get(question)) is None:
         raise SetupError(f"There is no question {question!r}.")
     if not (text := _limited(one_line(text))):
         raise SetupError("An item needs some words. The student will see them.")
@@ -87,7 +87,7 @@ def set_item(
         if (known.text, known.points) == (text, points)
     )
     name = item or next(twins, None) or secrets.token_hex(4)
-    value = Item(id=name, question=question, text=text, points=to_hundredths(points), out_of=most)
+    value = Item(id=name, question=question, text=text, points=rounded(points), out_of=most)
     return Proposal([Edit("item", "", name, value)])
 
 

@@ -6,14 +6,15 @@ import threading
 from collections.abc import Hashable
 from pathlib import Path
 
-from autograder.classroom import handback
+from autograder.classroom import exports
 from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.people.roster import Roster
 from autograder.classroom.store import records
 from autograder.classroom.store.database import reading
-from autograder.classroom.store.setup import Setup, remember_course, settings_of
+from autograder.classroom.store.setup import Setup, course_of, remember_course
 from autograder.classroom.store.values import EVERYONE
+from autograder.course import Course
 from autograder.errors import SetupError
 
 
@@ -29,13 +30,18 @@ class Classroom:
             remember_course(out, self._ledger.settings)
         self._files_seen = self._files()
 
+    @property
+    def course(self) -> Course:
+        """As it was last read without a fault."""
+        return self._ledger.course
+
     def ledger(self, who: str | None = None) -> Ledger:
         """The class as it is now. `who` signs what is decided through it."""
         with self._lock:
             if (files := self._files()) != self._files_seen:
                 self._ledger, self._files_seen = open_ledger(self.out), files
             with reading(self.out) as database:
-                self._ledger.take(self._ledger.decisions.caught_up(database))
+                self._ledger.take(self._ledger.decisions.updated_from(database))
             self._ledger.check()
             ledger = copy.copy(self._ledger)
         ledger.who = who or ledger.who
@@ -87,7 +93,7 @@ def open_class(out: Path, course: Path | None = None) -> Classroom:
 def open_ledger(out: Path, course: Path | None = None) -> Ledger:
     """With the class's own course file unless another is named. A faulty one stops it here."""
     record = records.ClassRecord.load(out)
-    ledger = Ledger(out, settings_of(out, course), record=record)
+    ledger = Ledger(out, course_of(out, course), record=record)
     ledger.check()
     return ledger
 
@@ -102,7 +108,7 @@ def refresh_files(ledger: Ledger) -> list[str]:
     """Bring grades.csv, the sheet and the pages up to date, or leave that to a running batch."""
     with records.writing_reports(ledger.out):
         if records.ClassRecord.load(ledger.out).finished:
-            return handback.refresh(ledger.out, ledger.settings)
+            return exports.refresh(ledger.out, ledger.course)
     later = "grades.csv and the pages are written when the batch ends."
     return [
         *remember_course(ledger.out, ledger.settings),

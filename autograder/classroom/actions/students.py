@@ -5,10 +5,11 @@ from datetime import timedelta
 from autograder.classroom.grades.deciding import Proposal
 from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.lateness import MAX_EXTRA_DAYS
-from autograder.classroom.grades.totals import hold_topic
+from autograder.classroom.grades.totals import class_hold_topic, hold_topic
 from autograder.classroom.store.history import Edit
-from autograder.classroom.store.values import Extension
+from autograder.classroom.store.values import EVERYONE, Extension
 from autograder.errors import SetupError
+from autograder.results import UNTRIED_VERSIONS
 from autograder.tables.numbers_and_dates import parse_moment
 from autograder.text import one_line
 
@@ -42,12 +43,23 @@ def extend(
 
 
 def clear_hold(ledger: Ledger, student: str, reason: str) -> Proposal:
-    """Accept the points of this work as they are. Work that comes later can be held again."""
+    """Accept the points of this work as they are. Work that comes later can be held again.
+
+    For EVERYONE, it accepts the points of all work, now or later, that some environment was not
+    there for.
+    """
+    if not (reason := one_line(reason)):
+        raise SetupError("Say why with --reason. Only staff will see it.")
+    if student == EVERYONE:
+        if not any(hold.cause == UNTRIED_VERSIONS for s in ledger.standings() for hold in s.holds):
+            raise SetupError(
+                "No work is held for lack of an environment. Other holds are cleared for one "
+                "student at a time."
+            )
+        return Proposal([Edit(*class_hold_topic(UNTRIED_VERSIONS), {"reason": reason})])
     standing = ledger.standing(student)
     if not standing.holds:
         raise SetupError(f"{student}'s work is not held.")
-    if not (reason := one_line(reason)):
-        raise SetupError("Say why with --reason. Only staff will see it.")
     work = standing.automatic.submission_hash
     return Proposal(
         [

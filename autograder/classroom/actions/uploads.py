@@ -4,21 +4,16 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 
 from autograder.classroom.grades.deciding import Proposal
 from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.store import records
 from autograder.classroom.store.history import Edit
 from autograder.classroom.store.result_store import ResultStore, files_in
-from autograder.classroom.store.setup import Setup, corpus_of, settings_of
+from autograder.classroom.store.setup import Setup, course_of
 from autograder.errors import SetupError
-from autograder.judge.submission import Submission
 from autograder.results import Check
-from autograder.settings import Settings
-
-if TYPE_CHECKING:
-    from autograder.corpus.loading import Corpus
+from autograder.submission import Submission
 
 _CANDIDATE = re.compile(r"To grade (.*?) \(see (students/[^/]+/candidates/[\w.-]+)\): ", re.DOTALL)
 
@@ -42,10 +37,10 @@ def settle(
     settlements.require_student(ledger.out, student)
     if not (use or replace_with):
         return Proposal([Edit("settlement", student, "", None)])
-    with upload_of(ledger.out, student) as upload:
+    with upload_of(ledger.course, ledger.out, student) as upload:
         folder = upload.folder if upload else None
         if replace_with:
-            value = settlements.stand_in(replace_with, folder)
+            value = settlements.stand_in(ledger.course, replace_with, folder)
         else:
             offered = list(candidates(ledger, student))
             _require_paths(use, settlements.paths_in(folder) if folder else offered, offered)
@@ -57,7 +52,7 @@ def regrade(ledger: Ledger, student: str) -> list[str]:
     """Grade this student's upload as it is now settled, and nobody else's."""
     from autograder.classroom.batch.whole_class import grade_student
 
-    summary = grade_student(ledger.out, student, *grading_setup(ledger.out))
+    summary = grade_student(ledger.out, student, course_of(ledger.out, for_grading=True))
     faults = [f"The grader failed: {problem}" for problem in summary.faults.values()]
     return [*faults, *summary.closing_lines]
 
@@ -72,16 +67,10 @@ def replay(ledger: Ledger, student: str, name: str) -> tuple[list[Check], str]:
         files := files_in(records.sources_folder(out, student))
     ):
         raise SetupError(f"{out} has no files of {student} to run.")
-    corpus, settings = grading_setup(out)
+    course = course_of(out, for_grading=True)
     private = [out.resolve(), *setup.inputs]
-    with Judge(corpus, settings, setup.allow_unconfined, private=private) as judge:
+    with Judge(course, setup.allow_unconfined, private=private) as judge:
         return judge_replay.replay(judge, Submission(files), name)
-
-
-def grading_setup(out: Path) -> tuple["Corpus | None", Settings]:
-    """The corpus and the course file that the class was graded with."""
-    settings = settings_of(out, for_grading=True)
-    return corpus_of(out, Setup.load(out)), settings
 
 
 def _require_paths(typed: Sequence[str], known: Sequence[str], offered: Sequence[str]) -> None:

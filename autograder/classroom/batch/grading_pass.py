@@ -6,28 +6,28 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from tqdm import tqdm
 
 from autograder.classroom.batch.jobs import Fault, OpenGrader, Task, grade_all
 from autograder.classroom.batch.old_marks import follow_pictures
-from autograder.classroom.batch.unchanged_uploads import stamp_of
-from autograder.classroom.people.upload import Upload
+from autograder.classroom.batch.unchanged_uploads import reader_version, stamp_of
+from autograder.classroom.grades.totals import class_hold_topic
 from autograder.classroom.store import records
+from autograder.classroom.store.decisions import Decisions
 from autograder.classroom.store.result_store import CAUSES, Key, ResultStore
 from autograder.classroom.store.settlements import load_settlement, settled_submission
-from autograder.corpus.loading import Corpus
+from autograder.common.uploads.file_tree import Folder, UploadProblem
+from autograder.course import Course
 from autograder.errors import SetupError
-from autograder.intake.file_tree import Folder, UploadProblem
 from autograder.judge import plugins
-from autograder.judge.rubric import rubric_version
-from autograder.judge.submission import Submission
 from autograder.judge.versions.environments import fingerprint
-from autograder.results import Result, Status
-from autograder.settings import Settings
+from autograder.platforms.records import Upload
+from autograder.results import UNTRIED_VERSIONS, Result, Status
 from autograder.storage import hash_of, save_json
+from autograder.submission import Submission
 from autograder.text import printable
 
 _SECONDS_BETWEEN_COUNTS = 0.2
@@ -47,20 +47,21 @@ class Summary:
 
 
 class BatchRun:
-    def __init__(
-        self, out: Path, corpus: Corpus | None, settings: Settings, summary: Summary
-    ) -> None:
+    def __init__(self, out: Path, course: Course, summary: Summary) -> None:
         self._out = out
-        self._corpus = corpus
+        self._course, settings, corpus = course, course.settings, course.corpus
+        self._reader = reader_version(course)
+        cleared = Decisions.load(out).cleared_holds
+        self._waits_for_environments = class_hold_topic(UNTRIED_VERSIONS) not in cleared
         self._summary = summary
         self._keys: dict[str, Key] = {}
         self._base_key = Key(
-            rubric=rubric_version(),
+            rubric=course.rubric_version,
             seed=hash_of(settings.seed),
             limits=hash_of(settings.limits.model_dump()),
             corpus=corpus.fingerprint if corpus else "",
-            environments=fingerprint(),
-            plugins=hash_of(plugins.inputs(corpus, settings)),
+            environments=fingerprint(course),
+            plugins=hash_of(plugins.inputs(course)),
         )
 
     def grade(self, uploads: Sequence[Upload], open_judge: OpenGrader, jobs: int) -> None:
@@ -103,11 +104,15 @@ class BatchRun:
 
     def _task_for(self, student: str, upload: Folder) -> Task | None:
         store = ResultStore(self._out, student)
-        stamp = stamp_of(upload, load_settlement(self._out, student).model_dump_json())
+        stamp = stamp_of(
+            upload, load_settlement(self._out, student).model_dump_json(), self._reader
+        )
         old = store.intact_key()
+        if is_unfinished := self._was_not_tried_everywhere(store):
+            old = None
         if not (stamp and old and old.stamp == stamp and self._is_current(old)):
             try:
-                submission = settled_submission(self._out, student, upload)
+                submission = settled_submission(self._course, self._out, student, upload)
             except UploadProblem as problem:
                 self._set_aside(student, problem)
                 return None
@@ -117,11 +122,15 @@ class BatchRun:
                 "stamp": stamp,
             }
             self._keys[student] = self._base_key.model_copy(update=update)
-            if not store.reuse(self._keys[student]):
-                earlier = store.earlier(self._keys[student])
-                return Task(student, replace(submission, earlier=earlier))
+            if is_unfinished or not store.reuse(self._keys[student]):
+                return Task(student, submission)
         self._summary.unchanged.append(student)
         return None
+
+    def _was_not_tried_everywhere(self, store: ResultStore) -> bool:
+        """Such work is graded again, since the environment may be there now."""
+        result = store.result() if self._waits_for_environments else None
+        return bool(result and any(hold.cause == UNTRIED_VERSIONS for hold in result.holds))
 
     def _is_current(self, key: Key) -> bool:
         return all(getattr(key, name) == getattr(self._base_key, name) for name in CAUSES)
@@ -132,7 +141,7 @@ class BatchRun:
         key = self._keys.get(task.student, self._base_key)
         self._summary.has_stored = True
         store = ResultStore(self._out, task.student)
-        follow_pictures(self._out, store.result(), outcome, task.submission)
+        follow_pictures(self._course, self._out, store.result(), outcome, task.submission)
         store.save(key, outcome, task.submission.files)
         if outcome.status == "grader_error":
             self._summary.faults[task.student] = outcome.problem or ""
@@ -153,7 +162,7 @@ class BatchRun:
     def _ungraded(self, student: str, status: Status, problem: str) -> Result:
         from autograder.judge.grading import ungraded
 
-        return ungraded(student, status, problem, self._corpus)
+        return ungraded(self._course, student, status, problem)
 
     def _set_aside(self, student: str, problem: UploadProblem) -> None:
         store = ResultStore(self._out, student)

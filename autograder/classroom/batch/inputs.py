@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.classroom.people.enrolment import enrol
-from autograder.classroom.people.upload import Upload
-from autograder.classroom.platforms.downloads import open_download
 from autograder.classroom.store import records
 from autograder.classroom.store.result_store import ResultStore
 from autograder.classroom.store.settlements import code_hash, hashes_of, load_settlement
 from autograder.classroom.store.setup import Setup
+from autograder.course import Course
 from autograder.errors import SetupError
+from autograder.platforms.downloads import open_download
+from autograder.platforms.records import Upload
 from autograder.storage import hash_of
 
 
@@ -46,11 +47,16 @@ def joined(remembered: Sequence[Path], named: Sequence[Path]) -> list[Path]:
 
 
 @contextmanager
-def open_inputs(setup: Setup, out: Path, known: Sequence[records.Student]) -> Iterator[Inputs]:
+def open_inputs(
+    course: Course, setup: Setup, out: Path, known: Sequence[records.Student]
+) -> Iterator[Inputs]:
     """One upload for each student, readable while this is open. It adds to `setup.arrivals`."""
     with ExitStack() as stack:
         opened = [
-            stack.enter_context(open_download(path, out, setup.assignment)) for path in setup.inputs
+            stack.enter_context(
+                open_download(path, out, course.assignment.handed_in, setup.assignment)
+            )
+            for path in setup.inputs
         ]
         notes = [note for download in opened for note in download.notes]
         uploads = enrol([download.uploads for download in opened], known)
@@ -71,18 +77,23 @@ def open_inputs(setup: Setup, out: Path, known: Sequence[records.Student]) -> It
 
 
 @contextmanager
-def upload_of(out: Path, student: str) -> Iterator[Upload | None]:
+def upload_of(course: Course, out: Path, student: str) -> Iterator[Upload | None]:
     """None if the class does not know where its inputs are."""
     setup, record = Setup.load(out), records.ClassRecord.load(out)
     if not (setup.inputs and all(path.exists() for path in setup.inputs)):
         yield None
         return
-    with open_inputs(setup, out, record.students + record.absent) as found:
+    with open_inputs(course, setup, out, record.students + record.absent) as found:
         yield next((upload for upload in found.uploads if upload.student.id == student), None)
 
 
 def require_nothing_lost(
-    out: Path, inputs: Inputs, paths: Sequence[Path], before: records.ClassRecord, cause: str
+    course: Course,
+    out: Path,
+    inputs: Inputs,
+    paths: Sequence[Path],
+    before: records.ClassRecord,
+    cause: str,
 ) -> None:
     """For a class whose earlier inputs are unknown or gone: these must hold all of its work."""
     uploads = {upload.student.id: upload for upload in inputs.uploads}
@@ -90,7 +101,7 @@ def require_nothing_lost(
         student.id
         for student in before.students
         if (key := ResultStore(out, student.id).key())
-        and not _covers(out, uploads.get(student.id), student, key.submission, paths)
+        and not _covers(course, out, uploads.get(student.id), student, key.submission, paths)
     ]
     if lost:
         some = ", ".join(lost[:10]) + ", ..." * (len(lost) > 10)
@@ -123,6 +134,7 @@ def _sending(student: records.Student) -> object:
 
 
 def _covers(
+    course: Course,
     out: Path,
     upload: Upload | None,
     before: records.Student,
@@ -133,7 +145,11 @@ def _covers(
     if upload is None:
         return False
     settlement = load_settlement(out, before.id)
-    if graded is None or settlement.files or graded in hashes_of(upload.folder, settlement.use):
+    if (
+        graded is None
+        or settlement.files
+        or graded in hashes_of(course, upload.folder, settlement.use)
+    ):
         return True
     if _sending(upload.student) != _sending(before):
         return True

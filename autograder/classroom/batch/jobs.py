@@ -14,8 +14,8 @@ from multiprocessing.connection import Connection, wait
 from typing import Protocol
 
 from autograder.errors import SetupError
-from autograder.judge.submission import Submission
 from autograder.results import Result
+from autograder.submission import Submission
 
 MAX_SECONDS_PER_SUBMISSION = 3600
 _SECONDS_TO_CLEAN_UP = 3

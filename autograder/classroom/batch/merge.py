@@ -2,28 +2,26 @@
 
 from pathlib import Path
 
-from autograder import description
-from autograder.classroom import handback
+from autograder.classroom import exports
 from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.moves import take_in_first_totals
 from autograder.classroom.store import records
 from autograder.classroom.store.result_store import ResultStore
+from autograder.course import Course
 from autograder.errors import SetupError
 from autograder.judge.grading import ungraded
 from autograder.results import Result
-from autograder.settings import Settings
 
 
-def merge(results: Path, out: Path, settings: Settings) -> tuple[list[Result], list[str]]:
+def merge(results: Path, out: Path, course: Course) -> tuple[list[Result], list[str]]:
     """`results` has a folder for each student. Students already in `out` are kept.
 
     Returns the results that arrived, and lines that sum up the class.
     """
-    description.use(settings.configured_assignment())
     folders = sorted(path for path in results.iterdir() if path.is_dir() and path.name[0] != ".")
     if not any((folder / "result.json").is_file() for folder in folders):
         raise SetupError(f"{results} has no ID/result.json. Give each student a folder in it.")
-    arrived = {folder.name: _read(folder) for folder in folders}
+    arrived = {folder.name: _read(course, folder) for folder in folders}
     records.make_private(out)
     with records.exclusive_use(out), records.writing_reports(out):
         started = (out / records.RECORD_NAME).exists()
@@ -37,20 +35,20 @@ def merge(results: Path, out: Path, settings: Settings) -> tuple[list[Result], l
         record = before.model_copy()
         record.students = [known.get(id_) or _newcomer(id_) for id_ in ids]
         record.absent = [student for student in before.absent if student.id not in arrived]
-        Ledger(out, settings, record=record).check()
-        take_in_first_totals(Ledger(out, settings, record=before))
+        Ledger(out, course, record=record).check()
+        take_in_first_totals(Ledger(out, course, record=before))
         for id_, result in taken.items():
             ResultStore(out, id_).take(result)
         record.save(out)
         lines = [f"{id_}: no usable result arrived, so the earlier one is kept." for id_ in kept]
-        return list(arrived.values()), [*lines, *handback.refresh(out, settings)]
+        return list(arrived.values()), [*lines, *exports.refresh(out, course)]
 
 
-def _read(folder: Path) -> Result:
+def _read(course: Course, folder: Path) -> Result:
     try:
         return Result.load(folder / "result.json").model_copy(update={"student": folder.name})
     except (OSError, SetupError) as error:
-        return ungraded(folder.name, "grader_error", f"No usable result arrived. {error}")
+        return ungraded(course, folder.name, "grader_error", f"No usable result arrived. {error}")
 
 
 def _is_better(stored: Result | None, new: Result) -> bool:

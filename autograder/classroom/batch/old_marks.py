@@ -6,15 +6,20 @@ from autograder.classroom.store import history
 from autograder.classroom.store.database import writing
 from autograder.classroom.store.decisions import answer_topic
 from autograder.classroom.store.values import digest
+from autograder.course import Course
 from autograder.intake.submissions import hash_without_optional_files
-from autograder.judge.submission import Submission
 from autograder.results import Result
+from autograder.submission import Submission
 
 
-def follow_pictures(out: Path, old: Result | None, new: Result, submission: Submission) -> None:
+def follow_pictures(
+    course: Course, out: Path, old: Result | None, new: Result, submission: Submission
+) -> None:
     """Format 1 had a pasted picture's data in the answer's text, which now only names it."""
     texts = {q: t for q, t in old.written_answers.items() if "data:image/" in t} if old else {}
-    if not (old and texts) or old.submission_hash != hash_without_optional_files(submission):
+    if not (old and texts) or old.submission_hash != hash_without_optional_files(
+        course, submission
+    ):
         return
     with writing(out) as database:
         for question in texts.keys() & new.written_answers.keys():

@@ -6,8 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
-from autograder import description
-from autograder.classroom import handback
+from autograder.classroom import exports
 from autograder.classroom.batch.changes import change_of
 from autograder.classroom.batch.grading_pass import BatchRun, Summary
 from autograder.classroom.batch.inputs import joined, open_inputs, require_nothing_lost, upload_of
@@ -16,30 +15,24 @@ from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.moves import take_in_first_totals
 from autograder.classroom.store import records
 from autograder.classroom.store.result_store import ResultStore
-from autograder.classroom.store.setup import Setup, remember_course
-from autograder.corpus.loading import Corpus
+from autograder.classroom.store.setup import Setup, remember_corpus, remember_course
+from autograder.course import Course
+from autograder.course.settings import Settings
 from autograder.errors import SetupError
-from autograder.settings import Settings
 from autograder.storage import write_atomically
 
 
 def grade_class(
     downloads: Sequence[Path],
     out: Path,
-    corpus: Corpus | None,
-    settings: Settings,
+    course: Course,
     *,
     jobs: int = 1,
     assignment: str | None = None,
     allow_unconfined: bool = False,
     only: bool = False,
-    columns: tuple[str | None, str | None] | None = None,
 ) -> Summary:
-    """Grade `downloads`, and unless `only` the class's earlier inputs. The newest upload wins.
-
-    `columns` are those of the corpus's text and labels, to remember.
-    """
-    description.use(settings.configured_assignment())
+    """Grade `downloads`, and unless `only` the class's earlier inputs. The newest upload wins."""
     setup, named = Setup.load(out), [path.resolve() for path in downloads]
     gone = [path for path in setup.inputs if not path.exists() and path not in named]
     doubt = _doubt_about(setup, gone)
@@ -52,17 +45,16 @@ def grade_class(
     for path in setup.inputs:
         _refuse_overlap(path, out.resolve())
     setup.assignment, setup.allow_unconfined = assignment or setup.assignment, allow_unconfined
-    setup.data = corpus.directory.resolve() if corpus and corpus.directory else None
-    setup.text_column, setup.label_column = columns or (setup.text_column, setup.label_column)
+    remember_corpus(setup, course)
     with ExitStack() as stack:
         if out.exists():
             stack.enter_context(records.exclusive_use(out))
         started = (out / records.RECORD_NAME).exists()
         before = records.ClassRecord.load(out) if started else records.ClassRecord()
         known = before.students + before.absent
-        inputs = stack.enter_context(open_inputs(setup, out, known))
+        inputs = stack.enter_context(open_inputs(course, setup, out, known))
         if doubt and not only:
-            require_nothing_lost(out, inputs, setup.inputs, before, doubt)
+            require_nothing_lost(course, out, inputs, setup.inputs, before, doubt)
         present = {upload.student.id for upload in inputs.uploads}
         record = records.ClassRecord(
             finished=False,
@@ -72,29 +64,33 @@ def grade_class(
         )
         if record.absent:
             record.notes.append(_absence_note(record.absent))
-        Ledger(out, settings, record=record).check()
+        Ledger(out, course, record=record).check()
         records.make_private(out)
         stack.enter_context(records.exclusive_use(out))
         stack.enter_context(_explaining_a_full_disk())
-        take_in_first_totals(Ledger(out, settings, record=before))
+        take_in_first_totals(Ledger(out, course, record=before))
         summary = Summary(record, inputs=setup.inputs)
-        with _started(out, setup, settings, summary):
-            run = BatchRun(out, corpus, settings, summary)
-            run.grade(inputs.uploads, _judge_opener(out, corpus, settings, setup), jobs)
+        with _started(out, setup, course.settings, summary):
+            run = BatchRun(out, course, summary)
+            run.grade(inputs.uploads, _judge_opener(out, course, setup), jobs)
         changes = (change_of(ResultStore(out, student.id)) for student in record.students)
         record.changes = [change for change in changes if change]
         record.finished = True
         with records.writing_reports(out):
             record.save(out)
             (out / records.PROGRESS_NAME).unlink(missing_ok=True)
-            summary.closing_lines += handback.refresh(out, settings)
+            summary.closing_lines += exports.refresh(out, course)
     return summary
 
 
-def grade_student(out: Path, student: str, corpus: Corpus | None, settings: Settings) -> Summary:
+def grade_student(out: Path, student: str, course: Course) -> Summary:
     """One student of a finished class, from the inputs that it remembers."""
     summary = Summary(records.load_class(out))
-    with records.exclusive_use(out), upload_of(out, student) as upload, _explaining_a_full_disk():
+    with (
+        records.exclusive_use(out),
+        upload_of(course, out, student) as upload,
+        _explaining_a_full_disk(),
+    ):
         if upload is None:
             raise SetupError(
                 f"The class's inputs have moved, or no longer hold {student}. "
@@ -102,15 +98,15 @@ def grade_student(out: Path, student: str, corpus: Corpus | None, settings: Sett
             )
         summary.record = record = records.load_class(out)
         with records.writing_reports(out):
-            take_in_first_totals(Ledger(out, settings))
+            take_in_first_totals(Ledger(out, course))
             try:
-                open_judge = _judge_opener(out, corpus, settings, Setup.load(out))
-                BatchRun(out, corpus, settings, summary).grade([upload], open_judge, jobs=1)
+                open_judge = _judge_opener(out, course, Setup.load(out))
+                BatchRun(out, course, summary).grade([upload], open_judge, jobs=1)
             finally:
                 (out / records.PROGRESS_NAME).unlink(missing_ok=True)
             record.students = [upload.student if s.id == student else s for s in record.students]
             record.save(out)
-            summary.closing_lines = handback.refresh(out, settings)
+            summary.closing_lines = exports.refresh(out, course)
     return summary
 
 
@@ -152,17 +148,17 @@ def _doubt_about(setup: Setup, gone: Sequence[Path]) -> str:
     return "" if setup.inputs else "The class has no record of its inputs."
 
 
-def _judge_opener(out: Path, corpus: Corpus | None, settings: Settings, setup: Setup) -> OpenGrader:
+def _judge_opener(out: Path, course: Course, setup: Setup) -> OpenGrader:
     private = [out.resolve(), *setup.inputs]
-    return partial(_open_judge, corpus, settings, setup.allow_unconfined, private)
+    return partial(_open_judge, course, setup.allow_unconfined, private)
 
 
 def _open_judge(
-    corpus: Corpus | None, settings: Settings, allow_unconfined: bool, private: list[Path]
+    course: Course, allow_unconfined: bool, private: list[Path]
 ) -> AbstractContextManager[Grader]:
     from autograder.judge.grading import Judge  # Slow, and an unchanged class does not need it.
 
-    return Judge(corpus, settings, allow_unconfined, private=private)
+    return Judge(course, allow_unconfined, private=private)
 
 
 def _refuse_overlap(download: Path, out: Path) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from autograder import description
 from autograder.classroom.store.decisions import Decisions, answer_topic
 from autograder.classroom.store.values import Item, Mark, digest
 from autograder.results import Check, Result
-from autograder.tables.numbers_and_dates import to_hundredths
+from autograder.rounding import rounded
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,15 @@ class Answer:
         return self.points is None and bool(self.earlier)
 
 
-def written_checks(result: Result) -> list[Check]:
-    parts = description.current().parts_of_kind("written")
-    return [check for check in result.checks if check.part in parts]
+def written_checks(weighted: Result) -> list[Check]:
+    return [check for check in weighted.checks if weighted.kind_of(check.part) == "written"]
 
 
 def answers_of(
     student: str, automatic: Result, weighted: Result, decisions: Decisions
 ) -> dict[str, Answer]:
     """By question, blank answers too. Work that could not be graded has none."""
-    own_maxima = {check.id: check.max_score for check in written_checks(automatic)}
+    own_maxima = {check.id: check.max_score for check in automatic.checks}
     answers = {}
     for check in written_checks(weighted) if automatic.score is not None else ():
         text, most = automatic.written_answers.get(check.id, ""), check.max_score
@@ -65,9 +63,9 @@ def answers_of(
 
 def rescaled(points: float, out_of: float, maximum: float) -> float:
     """The same share of another maximum."""
-    if to_hundredths(out_of) == to_hundredths(maximum):
+    if rounded(out_of) == rounded(maximum):
         return points
-    return to_hundredths(points * maximum / out_of) if out_of else 0
+    return rounded(points * maximum / out_of) if out_of else 0
 
 
 def in_todays_points(mark: Mark, own_maximum: float, maximum: float) -> Mark:
@@ -87,4 +85,4 @@ def points_of(mark: Mark, items: Mapping[str, Item]) -> float | None:
     if not (given := item_points(mark, items)):
         return mark.score
     total = (mark.score or 0) + sum(points for _, points in given)
-    return to_hundredths(max(0, min(total, mark.out_of or 0)))
+    return rounded(max(0, min(total, mark.out_of or 0)))

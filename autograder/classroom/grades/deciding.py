@@ -46,7 +46,7 @@ def preview(ledger: Ledger, proposal: Proposal) -> list[Move]:
         for number, edit in enumerate(proposal.edits, first)
         if edit.kind != "settlement"
     ]
-    supposed, moves = ledger.supposing(ledger.decisions.after(decisions)), []
+    supposed, moves = ledger.with_decisions(ledger.decisions.after(decisions)), []
     for student in supposed.concerned_since(ledger):
         before = ledger.standing(student)
         after = supposed.standing(student, before.automatic)
@@ -76,10 +76,10 @@ def _store(ledger: Ledger, proposal: Proposal, reports: bool) -> Outcome:
         for edit in proposal.edits
     ]
     with writing(ledger.out) as database:
-        before = ledger.supposing(ledger.decisions.caught_up(database))
+        before = ledger.with_decisions(ledger.decisions.updated_from(database))
         decisions = history.append(database, edits, ledger.who, proposal.source)
         # Totals are worked out before the commit, so a decision that breaks one is not stored.
-        after = before.supposing(before.decisions.caught_up(database))
+        after = before.with_decisions(before.decisions.updated_from(database))
         standings = map(after.standing, after.concerned_since(before))
         totals = [(s.student.id, total_of(after, s)) for s in standings if s.automatic.max_score]
         moves = record_totals(database, totals) if reports else []

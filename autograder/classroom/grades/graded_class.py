@@ -6,25 +6,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from autograder import description
 from autograder.classroom.grades.lateness import Extensions, Timing, assess, read_extensions
+from autograder.classroom.grades.reveal import remarks
 from autograder.classroom.grades.totals import Standing, apply_decisions
 from autograder.classroom.grades.weights import weighted
 from autograder.classroom.people.matching import NOT_ENROLLED, Directory, Matching, match_roster
-from autograder.classroom.people.roster import Person, Roster
+from autograder.classroom.people.roster import Roster
 from autograder.classroom.store.decisions import Decisions
 from autograder.classroom.store.history import Edit, default_name
-from autograder.classroom.store.records import ClassRecord, Student, load_class, load_result
+from autograder.classroom.store.records import ClassRecord, load_class, load_result
 from autograder.classroom.store.result_store import ResultStore, files_in
-from autograder.classroom.store.setup import HandbackState
 from autograder.classroom.store.values import EVERYONE
+from autograder.course import Course
 from autograder.errors import SetupError
-from autograder.judge import plugins
-from autograder.judge.submission import Submission
+from autograder.platforms.people import Person
+from autograder.platforms.records import Student
 from autograder.results import Result
-from autograder.settings import Settings
-
-__all__ = ["HandbackState", "Ledger"]
+from autograder.submission import Submission
 
 NOT_YET_GRADED = "The batch has not graded this yet."
 
@@ -36,10 +34,9 @@ class Ledger:
     batch has not finished too.
     """
 
-    def __init__(self, out: Path, settings: Settings, *, record: ClassRecord | None = None) -> None:
-        description.use(settings.configured_assignment())
+    def __init__(self, out: Path, course: Course, *, record: ClassRecord | None = None) -> None:
         self.out = out
-        self.settings = settings
+        self.course, self.settings = course, course.settings
         self.who = default_name()
         self.record = record or load_class(out)
         self.decisions = Decisions.load(out)
@@ -75,10 +72,7 @@ class Ledger:
 
     @property
     def extensions_file(self) -> Path | None:
-        policy, course = self.settings.late, self.settings.path
-        if not policy or not policy.extensions:
-            return None
-        return (course.parent if course else Path()) / policy.extensions.expanduser()
+        return self.settings.late.extensions if self.settings.late else None
 
     def check(self) -> None:
         """Raise now what would otherwise stop a command half way."""
@@ -89,7 +83,7 @@ class Ledger:
             self._forget_matching()
         self.decisions = decisions
 
-    def supposing(self, decisions: Decisions) -> Self:
+    def with_decisions(self, decisions: Decisions) -> Self:
         other = copy.copy(self)
         other.take(decisions)
         return other
@@ -106,12 +100,6 @@ class Ledger:
             before, after = earlier.matching.people, self.matching.people
             found |= {s for s in before | after if before.get(s) != after.get(s)}
         return [student for student in self.students if student in found]
-
-    def match(self, typed: str, roster_id: str) -> None:
-        """Keep staff's word on who a submission is from."""
-        from autograder.classroom.grades.deciding import store_edits
-
-        store_edits(self, self.match_edits(typed, roster_id))
 
     def match_edits(self, typed: str, roster_id: str) -> list[Edit]:
         student = self.directory.require(typed)
@@ -130,17 +118,20 @@ class Ledger:
         if (student := self.students.get(student_id)) is None:
             raise SetupError(f"No student in {self.out} has the id {student_id}.")
         automatic = automatic or self._result_of(student.id)
-        result = weighted(automatic, self.settings)
+        result = weighted(automatic, self.course)
         person = self.matching.people.get(student.id, Person())
         is_group = student.members or self.matching.teammates.get(student.id)
         name = student.name if is_group else person.name or student.name
         standing = Standing(student, name, automatic, result)
         standing.work = self._earlier_hashes(student.id, automatic)
         timing = self._timing_of(standing, person)
-        apply_decisions(standing, self.decisions, timing.lateness if timing else None)
-        result.notes += plugins.remarks(
-            automatic, self.settings, timing.deadline if timing else None
+        apply_decisions(
+            standing,
+            self.decisions,
+            timing.lateness if timing else None,
+            self.course.master.questions,
         )
+        result.notes += remarks(automatic, self.settings, timing.deadline if timing else None)
         return standing
 
     def _forget_matching(self) -> None:
@@ -166,14 +157,23 @@ class Ledger:
         )
 
     def _earlier_hashes(self, student: str, automatic: Result) -> set[str]:
-        """Format 1 kept fewer of the files, and so knew the same work by another hash."""
-        overrides = self.decisions.overrides.get(student, [])
-        if all(o.submission_hash in (None, automatic.submission_hash) for o in overrides):
+        """Earlier releases kept other files with the same work, and so knew it by another hash."""
+        holds = (v for topic, v in self.decisions.cleared_holds.items() if topic.student == student)
+        decided_on = {o.submission_hash for o in self.decisions.overrides.get(student, [])}
+        decided_on |= {cleared["work"] for cleared in holds}
+        if decided_on <= {None, automatic.submission_hash}:
             return set()
-        from autograder.intake.submissions import hash_without_optional_files
+        from autograder.intake.submissions import hash_without_optional_files, without_given_code
 
-        files = files_in(ResultStore(self.out, student).sources)
-        return {hash_without_optional_files(Submission(files))}
+        store = ResultStore(self.out, student)
+        files = files_in(store.sources)
+        own = without_given_code(self.course, files)
+        same = {
+            attempt.result.submission_hash or ""
+            for attempt in store.attempts()
+            if own and without_given_code(self.course, attempt.files) == own
+        }
+        return {hash_without_optional_files(self.course, Submission(files)), *same}
 
     def _timing_of(self, standing: Standing, person: Person) -> Timing | None:
         if (policy := self.settings.late) is None:

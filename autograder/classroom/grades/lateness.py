@@ -8,7 +8,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from autograder.classroom.people.matching import Directory
-from autograder.classroom.people.roster import (
+from autograder.course.settings import Late
+from autograder.errors import SetupError
+from autograder.platforms.people import (
     EMAIL_COLUMNS,
     ID_COLUMNS,
     NAME_COLUMNS,
@@ -16,9 +18,7 @@ from autograder.classroom.people.roster import (
     cell,
     is_summary,
 )
-from autograder.classroom.store.records import Student
-from autograder.errors import SetupError
-from autograder.settings import Late
+from autograder.platforms.records import Student
 from autograder.tables.numbers_and_dates import parse_moment, parse_number
 from autograder.tables.reading import Table, read_table
 
@@ -211,7 +211,7 @@ def _times_in(cells: list[str], policy: Late) -> tuple[datetime | None, datetime
     zone, order = policy.time_zone, policy.date_order
     deadline = parse_moment(until, zone, order) if until else None
     if days:
-        extra = parse_number(days.lower().removesuffix("s").removesuffix("day"))
+        extra = parse_number(days.lower().removesuffix("s").removesuffix("day"), MAX_EXTRA_DAYS)
         if not 0 <= extra <= MAX_EXTRA_DAYS:
             raise ValueError(f"days must be from 0 to {MAX_EXTRA_DAYS}, not {days}")
         extended = policy.deadline + timedelta(days=extra)

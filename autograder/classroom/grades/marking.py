@@ -7,27 +7,17 @@ from dataclasses import dataclass, field
 from autograder.classroom.grades.answers import in_todays_points, points_of, rescaled
 from autograder.classroom.grades.deciding import store_edits
 from autograder.classroom.grades.graded_class import Ledger
-from autograder.classroom.grades.sheet import SHEET_NAME, MarkingSheet, question_maxima
+from autograder.classroom.grades.sheet import SHEET_NAME, question_maxima
 from autograder.classroom.store import history
 from autograder.classroom.store.database import reading
 from autograder.classroom.store.decisions import answer_topic
 from autograder.classroom.store.history import Edit
 from autograder.classroom.store.records import load_result
 from autograder.classroom.store.values import Mark, digest
-from autograder.judge.notebook.master import Question, written_questions
-from autograder.storage import file_hash as file_digest
-from autograder.tables.numbers_and_dates import to_hundredths
+from autograder.course.master import Question
+from autograder.rounding import rounded
 from autograder.tables.reading import name_key
 from autograder.text import clip, one_line, points
-
-__all__ = [
-    "SHEET_NAME",
-    "IncomingMark",
-    "MarkingSheet",
-    "checked_score",
-    "file_digest",
-    "record_marks",
-]
 
 WITHDRAW = "clear"
 
@@ -53,7 +43,7 @@ class IncomingMark:
 def record_marks(entries: Iterable[IncomingMark], ledger: Ledger, source: str = "") -> list[str]:
     """Store the marks. The lines returned name each that replaced another, or was out of date."""
     with reading(ledger.out) as database:
-        ledger.take(ledger.decisions.caught_up(database))
+        ledger.take(ledger.decisions.updated_from(database))
         joiner = _Joiner(ledger, database, source)
         for entry in entries:
             joiner.add(entry)
@@ -66,7 +56,7 @@ def checked_score(score: float, question: Question, maximum: float | None = None
     maximum = question.points if maximum is None else maximum
     if not 0 <= score <= maximum:
         raise ValueError(f"the mark {score:g} is not from 0 to {points(maximum)}")
-    return to_hundredths(score)
+    return rounded(score)
 
 
 class _Joiner:
@@ -76,8 +66,10 @@ class _Joiner:
         self.edits: list[Edit] = []
         self.lines: list[str] = []
         self._ledger, self._database, self._source = ledger, database, source
-        self._maxima = question_maxima(ledger.settings)
-        self._own_maxima = {question.id: question.points for question in written_questions()}
+        self._maxima = question_maxima(ledger.course)
+        self._own_maxima = {
+            question.id: question.points for question in ledger.course.master.questions
+        }
 
     def add(self, entry: IncomingMark) -> None:
         answer = entry.answer

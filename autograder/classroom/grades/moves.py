@@ -17,6 +17,7 @@ from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.store.database import reading, writing
 from autograder.classroom.store.result_store import CAUSES, ResultStore
+from autograder.rounding import rounded
 from autograder.storage import hash_of
 from autograder.tables.writing import from_cell
 from autograder.text import one_line, points
@@ -89,7 +90,7 @@ def move_between(student: str, before: Total, after: Total) -> Move | None:
         elif old != new and step == "Total set by staff":
             causes.append("staff set the total" if step in after.steps else "total no longer set")
         elif old != new:
-            causes.append(f"{step.lower()} {round(new - old, 2):+g}")
+            causes.append(f"{step.lower()} {rounded(new - old):+g}")
     if after.held and (not before.held or after.score is None):
         causes.append(f"not final: {after.held}")
     elif before.held and not after.held:
@@ -121,7 +122,7 @@ def record_totals(database: sqlite3.Connection, totals: Iterable[tuple[str, Tota
 
 def record_all(ledger: Ledger) -> list[Move]:
     with writing(ledger.out) as database:
-        now = ledger.supposing(ledger.decisions.caught_up(database))
+        now = ledger.with_decisions(ledger.decisions.updated_from(database))
         return record_totals(database, ((s.student.id, total_of(now, s)) for s in now.standings()))
 
 

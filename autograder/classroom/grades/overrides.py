@@ -3,7 +3,7 @@
 import math
 from difflib import get_close_matches
 
-from autograder.classroom.grades.deciding import Proposal, store_edits
+from autograder.classroom.grades.deciding import Proposal
 from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.totals import checks_under
 from autograder.classroom.grades.weights import weighted
@@ -11,7 +11,7 @@ from autograder.classroom.store.history import Edit
 from autograder.classroom.store.values import CHECK_SCOPES, EVERYONE, Override, Scope
 from autograder.errors import SetupError
 from autograder.results import Result
-from autograder.tables.numbers_and_dates import to_hundredths
+from autograder.rounding import rounded
 from autograder.text import one_line, out_of, points
 
 
@@ -29,13 +29,13 @@ def override(
     name = name if scope in CHECK_SCOPES else reason if scope == "extra" else ""
     result = _result_to_fit(ledger, student)
     value = Override(scope=scope, name=name, points=0, reason=reason)
-    maximum = to_hundredths(_maximum_for(value, result))
+    maximum = rounded(_maximum_for(value, result))
     if points is None and scope == "extra":
         raise SetupError("Say how many points of extra credit.")
     points = (0 if scope == "late" else maximum) if points is None else points
     if not (math.isfinite(points) and 0 <= points <= maximum):
         raise SetupError(f"The points for {value.target} must be from 0 to {maximum:g}.")
-    value.points = to_hundredths(points)
+    value.points = rounded(points)
     value.out_of = None if scope in ("late", "extra") else maximum
     value.submission_hash = None if student == EVERYONE else result.submission_hash
     return Proposal([Edit("override", student, value.subject, value)])
@@ -62,16 +62,6 @@ def removal(ledger: Ledger, student: str, scope: Scope, name: str = "") -> Propo
     return Proposal([Edit("override", student, override.subject, None) for override in found])
 
 
-def set_override(
-    ledger: Ledger, student: str, scope: Scope, name: str, score: float, reason: str
-) -> None:
-    store_edits(ledger, override(ledger, student, scope, name, score, reason).edits)
-
-
-def remove_override(ledger: Ledger, student: str, scope: Scope, name: str) -> None:
-    store_edits(ledger, removal(ledger, student, scope, name).edits)
-
-
 def describe(ledger: Ledger, student: str | None) -> list[str]:
     lines = [
         one_line(f"{owner or 'everyone'}: {override.target} is {in_words(override, owner)}")
@@ -94,7 +84,7 @@ def _result_to_fit(ledger: Ledger, student: str) -> Result:
     for name in ledger.students if student == EVERYONE else [student]:
         result = ledger.standing(name).automatic
         if result.max_score and (student != EVERYONE or result.score is not None):
-            return weighted(result, ledger.settings)
+            return weighted(result, ledger.course)
     raise SetupError(f"{student or 'The class'} has no result yet. Let the batch grade it first.")
 
 

@@ -2,23 +2,24 @@
 
 from pathlib import Path
 
-from autograder import description
 from autograder.classroom.grades.graded_class import Ledger
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.store.records import sources_folder
-from autograder.judge.notebook.written import written_pictures
+from autograder.judge.written import written_pictures
 from autograder.storage import write_atomically
 
 
 def pictures_of(ledger: Ledger, standing: Standing) -> dict[str, list[Path]]:
     """By question. They are taken out of the notebook once for each submission."""
-    student, notebook = standing.student.id, description.current().notebook
+    student, notebook = standing.student.id, ledger.course.assignment.notebook
     if not (notebook and any("attachment:" in a.text for a in standing.answers.values())):
         return {}
     folder = ledger.out / "pictures" / student / (standing.automatic.submission_hash or "")[:8]
     source, done = sources_folder(ledger.out, student) / notebook, folder / ".done"
     if source.is_file() and not done.exists():
-        for question, pictures in written_pictures(source.read_bytes()).items():
+        for question, pictures in written_pictures(
+            ledger.course.master, source.read_bytes()
+        ).items():
             for name, content in pictures.items():
                 write_atomically(folder / question / name, content)
         write_atomically(done, "")

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from autograder.classroom.grades.answers import Answer, answers_of, item_points, written_checks
+from autograder.classroom.grades.answers import Answer, item_points
 from autograder.classroom.grades.weights import weighted_checks
 from autograder.classroom.store.decisions import Decisions, answer_topic
 from autograder.classroom.store.values import digest
-from autograder.judge.notebook.master import written_questions
+from autograder.course import Course
 from autograder.results import Result
-from autograder.settings import Settings
 from autograder.storage import hash_of
 from autograder.tables.writing import Cell, to_csv
 from autograder.text import points, printable
@@ -57,24 +56,21 @@ class RowKey:
 
 
 class MarkingSheet:
-    def __init__(self, decisions: Decisions, maxima: Mapping[str, float] | None = None) -> None:
+    def __init__(self, course: Course, decisions: Decisions) -> None:
+        self._questions, self._maxima = course.master.questions, question_maxima(course)
         self._decisions = decisions
-        self._maxima = maxima or {}
         self._rows: dict[str, list[tuple[list[Cell], dict[str, str]]]] = defaultdict(list)
 
     def add(
         self,
         student: str,
         result: Result,
-        answers: Mapping[str, Answer] | None = None,
-        pictures: Mapping[str, Sequence[str]] | None = None,
+        answers: Mapping[str, Answer],
+        pictures: Mapping[str, Sequence[str]],
     ) -> None:
         """`result` is the automatic one. `pictures` are paths from OUT, by question."""
-        answers = (
-            answers_of(student, result, result, self._decisions) if answers is None else answers
-        )
         held = {part for hold in result.holds for part in hold.parts}
-        for check in written_checks(result):
+        for check in result.checks:
             if (answer := answers.get(check.id)) is None or not answer.max_points:
                 continue
             topic = answer_topic("note", student, check.id, answer.key)
@@ -82,7 +78,7 @@ class MarkingSheet:
             is_due = check.outcome == "needs_marking" or check.part in held
             if not (is_due or typed or self._decisions.marks_for(student, check.id)):
                 continue
-            notices = notices_on(student, answer, self._decisions, (pictures or {}).get(check.id))
+            notices = notices_on(student, answer, self._decisions, pictures.get(check.id))
             note = " ".join(filter(None, [*notices, typed.get("note")]))
             mark = "" if answer.points is None else points(answer.points)
             signs = "".join(map(_sign, (mark, answer.mark.comment, note)))
@@ -95,7 +91,7 @@ class MarkingSheet:
         columns = (name for rows in self._rows.values() for _, typed in rows for name in typed)
         added = [name for name in dict.fromkeys(columns) if name != "note"]
         rows: list[Iterable[Cell]] = [[*COLUMNS, *added]]
-        for question in written_questions():
+        for question in self._questions:
             most = self._maxima.get(question.id, question.points)
             prompt = f"{question.heading}\n\n{question.text}"
             for label, text in ((PROMPT_ROW, prompt), (GUIDE_ROW, question.marking_guide)):
@@ -120,10 +116,10 @@ def notices_on(
     return notices
 
 
-def question_maxima(settings: Settings) -> dict[str, float]:
+def question_maxima(course: Course) -> dict[str, float]:
     """What each written question is worth in this course."""
-    blanks = [question.blank_check() for question in written_questions()]
-    checks = weighted_checks(blanks, settings.configured_assignment())
+    blanks = [question.blank_check() for question in course.master.questions]
+    checks = weighted_checks(blanks, course.assignment)
     return {blank.id: 0 for blank in blanks} | {check.id: check.max_score for check in checks}
 
 

@@ -15,10 +15,10 @@ from autograder.classroom.grades.sheet import (
     question_maxima,
     row_name,
 )
-from autograder.classroom.people.roster import cell
 from autograder.classroom.store.values import Mark
+from autograder.course.master import Question
 from autograder.errors import SetupError
-from autograder.judge.notebook.master import Question, written_questions
+from autograder.platforms.people import cell
 from autograder.tables.numbers_and_dates import parse_number
 from autograder.tables.reading import Row, Table, name_key, read_table
 from autograder.text import points
@@ -64,16 +64,16 @@ class _RowReader:
             for index, title in enumerate(table.header)
             if index not in self._columns.values()
         }
-        self._maxima = question_maxima(ledger.settings)
+        self._maxima = question_maxima(ledger.course)
         self._questions = {
             name_key(name): question
-            for question in written_questions()
+            for question in ledger.course.master.questions
             for name in (question.id, question.cell_id)
         }
         self._students = {
             row_name(student.id, question.id): student.id
             for student in (*ledger.record.students, *ledger.record.absent)
-            for question in written_questions()
+            for question in ledger.course.master.questions
         }
         self._ids = set(self._students.values())
 
@@ -107,11 +107,13 @@ class _RowReader:
         """A sheet from before a change of weights is read in the points that it shows."""
         if not typed:
             return Mark()
-        most = parse_number(out_of) if out_of else self._maxima[question.id]
+        most = (
+            parse_number(out_of, self._maxima[question.id]) if out_of else self._maxima[question.id]
+        )
         number, slash, rest = typed.partition("/")
-        if slash and parse_number(rest) != most:
+        if slash and parse_number(rest, most) != most:
             raise ValueError(f"the mark {typed!r} is not out of {points(most)}")
-        return Mark(score=checked_score(parse_number(number), question, most), out_of=most)
+        return Mark(score=checked_score(parse_number(number, most), question, most), out_of=most)
 
     def _student_and_key(
         self, who: str, question: Question, text: str

@@ -7,12 +7,12 @@ from autograder.classroom.grades.answers import Answer, answers_of, item_points,
 from autograder.classroom.grades.lateness import Lateness
 from autograder.classroom.store.decisions import Decisions
 from autograder.classroom.store.history import Topic
-from autograder.classroom.store.records import Student
 from autograder.classroom.store.values import CHECK_SCOPES, EVERYONE, Override
-from autograder.judge.notebook.master import written_questions
+from autograder.course.master import Question
+from autograder.platforms.records import Student
 from autograder.results import Check, Hold, Marking, Result
+from autograder.rounding import rounded
 from autograder.storage import hash_of
-from autograder.tables.numbers_and_dates import to_hundredths
 from autograder.text import out_of, points
 
 
@@ -72,7 +72,9 @@ class Standing:
         return submission_hash == self.automatic.submission_hash or submission_hash in self.work
 
 
-def apply_decisions(standing: Standing, decisions: Decisions, late: Lateness | None) -> None:
+def apply_decisions(
+    standing: Standing, decisions: Decisions, late: Lateness | None, questions: Sequence[Question]
+) -> None:
     own = decisions.overrides.get(standing.student.id, [])
     common = decisions.overrides.get(EVERYONE, [])
     standing.outdated_overrides = [
@@ -81,7 +83,7 @@ def apply_decisions(standing: Standing, decisions: Decisions, late: Lateness | N
     widest = {override.scope: override for override in own}
     if standing.automatic.score is not None:
         _add_up(standing, "Automatic checks")
-        _apply_marks(standing, decisions)
+        _apply_marks(standing, decisions, questions)
         _add_up(standing, "Written answers")
         for scope in CHECK_SCOPES:
             for overrides, at_least in ((own, False), (common, True)):
@@ -108,9 +110,14 @@ def hold_topic(student: str, hold: Hold) -> Topic:
     return Topic("hold", student, hash_of(hold.cause, hold.message)[:12])
 
 
+def class_hold_topic(cause: str) -> Topic:
+    """One answer for every hold with this cause, on later work too."""
+    return Topic("hold", EVERYONE, cause)
+
+
 def _step(standing: Standing, label: str, score: float) -> None:
-    change = _tidy(score - sum(earlier for _, earlier in standing.steps))
-    standing.result.score = _tidy(score)
+    change = rounded(score - sum(earlier for _, earlier in standing.steps))
+    standing.result.score = rounded(score)
     if change or not standing.steps:
         standing.steps.append((label, change))
 
@@ -119,10 +126,10 @@ def _add_up(standing: Standing, label: str) -> None:
     _step(standing, label, sum(check.score for check in standing.result.checks))
 
 
-def _apply_marks(standing: Standing, decisions: Decisions) -> None:
+def _apply_marks(standing: Standing, decisions: Decisions, questions: Sequence[Question]) -> None:
     result = standing.result
     standing.answers = answers_of(standing.student.id, standing.automatic, result, decisions)
-    prompts = {q.id: q.text for q in written_questions()} if standing.answers else {}
+    prompts = {q.id: q.text for q in questions}
     for check in result.checks:
         if (answer := standing.answers.get(check.id)) is None:
             continue
@@ -148,21 +155,21 @@ def _override_checks(standing: Standing, override: Override, at_least: bool) -> 
     was_out_of = sum(c.max_score for c in own) if override.out_of is None else override.out_of
     if own and not checks:
         return  # The course has since omitted it.
-    if not checks or override.points > to_hundredths(was_out_of):
+    if not checks or override.points > rounded(was_out_of):
         standing.doubts.append(f"The override of {override.name} no longer fits the rubric.")
         return
-    maximum, before = (_tidy(sum(getattr(c, n) for c in checks)) for n in ("max_score", "score"))
+    maximum, before = (rounded(sum(getattr(c, n) for c in checks)) for n in ("max_score", "score"))
     wanted = rescaled(override.points, was_out_of, maximum)
     wanted = max(wanted, before) if at_least else wanted
     change = wanted - before
     for check in checks:
         step = max(-check.score, min(change, check.max_score - check.score))
         change -= step
-        is_full = _tidy(check.score + step) == _tidy(check.max_score)
+        is_full = rounded(check.score + step) == rounded(check.max_score)
         # A floor leaves an answer to be marked, since the marker may give more.
         stays_open = check.outcome == "needs_marking" and at_least and not is_full
         if stays_open:
-            check.score = _tidy(check.score + step)
+            check.score = rounded(check.score + step)
         elif abs(step) > 1e-9 or check.outcome == "needs_marking":
             if check.outcome in ("passed", "needs_marking") or is_full:
                 check.message = "Staff set these points."
@@ -178,13 +185,15 @@ def _override_checks(standing: Standing, override: Override, at_least: bool) -> 
 
 
 def _lift_holds(standing: Standing, decisions: Decisions) -> None:
-    """Staff cleared it for this very work, or have set all the points that it could change."""
+    """Staff cleared it for this very work or for all, or set every point that it could change."""
     student, checks = standing.student.id, standing.result.checks
     overrides = [o for o in decisions.overrides.get(student, []) if o.scope in CHECK_SCOPES]
     current = (o for o in overrides if standing.is_this_work(o.submission_hash))
     overridden = {check.id for override in current for check in checks_under(override, checks)}
 
     def is_lifted(hold: Hold) -> bool:
+        if class_hold_topic(hold.cause) in decisions.cleared_holds:
+            return True
         cleared = decisions.cleared_holds.get(hold_topic(student, hold))
         if cleared and standing.is_this_work(cleared["work"]):
             return True
@@ -201,7 +210,7 @@ def _apply_lateness(
     standing: Standing, late: Lateness | None, override: Override | None, cap: Override | None
 ) -> None:
     score = standing.result.score or 0
-    by_policy = _tidy(standing.result.max_score * late.percent / 100) if late else 0
+    by_policy = rounded(standing.result.max_score * late.percent / 100) if late else 0
     penalty, cause = by_policy, str(late)
     if not override and cap and cap.points < by_policy:
         override = cap
@@ -209,7 +218,7 @@ def _apply_lateness(
         penalty, cause = override.points, f"set by staff: {override.reason}"
     elif not late:
         return
-    standing.late_penalty = _tidy(min(penalty, score))
+    standing.late_penalty = rounded(min(penalty, score))
     _step(standing, "Late penalty", score - standing.late_penalty)
     standing.explanations.append(
         f"Late penalty: {points(standing.late_penalty)} off your {points(score)} points, {cause}"
@@ -245,7 +254,7 @@ def _add_extra_credit(standing: Standing, decisions: Decisions) -> None:
         for extra in decisions.overrides.get(owner, []):
             is_later = numbers.get(Topic("override", owner, extra.subject), since) >= since
             if extra.scope == "extra" and extra.points and is_later:
-                standing.extra_credit = _tidy(standing.extra_credit + extra.points)
+                standing.extra_credit = rounded(standing.extra_credit + extra.points)
                 standing.explanations.append(
                     f"Extra credit of {points(extra.points)}: {extra.reason}"
                 )
@@ -253,12 +262,8 @@ def _add_extra_credit(standing: Standing, decisions: Decisions) -> None:
 
 
 def _set_score(check: Check, score: float, is_marked: bool = False) -> None:
-    check.score = _tidy(score)
-    if check.score == _tidy(check.max_score):
+    check.score = rounded(score)
+    if check.score == rounded(check.max_score):
         check.outcome = "passed"
     elif is_marked or check.outcome in ("passed", "needs_marking"):
         check.outcome = "failed"
-
-
-def _tidy(score: float) -> float:
-    return score if isinstance(score, int) else to_hundredths(score)

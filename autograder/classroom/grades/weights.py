@@ -1,24 +1,24 @@
 """The one place where a course's `[points]`, `omit` and `given` reach a result."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
-from autograder.course.tasks import graded_separately, usual_form
-from autograder.description import Assignment, task_of
-from autograder.results import Check, Hold, Points, Result
-from autograder.settings import Settings
+from autograder.course import Course
+from autograder.course.description import Assignment
+from autograder.results import Check, Hold, Result
+from autograder.rounding import Points, rounded, total
 
 
-def weighted(result: Result, settings: Settings) -> Result:
+def weighted(result: Result, course: Course) -> Result:
     """A copy in this course's points, without the checks of what is omitted or given."""
-    assignment = settings.configured_assignment()
+    assignment = course.assignment
     checks = weighted_checks(result.checks, assignment)
     idle = {c.part for c in result.checks} - {c.part for c in checks if c.max_score}
     holds = [hold for hold in result.holds if not hold.parts or set(hold.parts) - idle]
     copy = result.model_copy(update={"checks": []}).model_copy(deep=True)
-    copy.checks = checks
-    copy.holds = list(dict.fromkeys([*holds, *_not_yet_graded(result, assignment)]))
+    copy.checks, copy.title, copy.parts = checks, assignment.title, assignment.labels
+    copy.holds = list(dict.fromkeys([*holds, *_not_yet_graded(result, course)]))
     copy.written_answers = {
         q: text for q, text in copy.written_answers.items() if assignment.has(q)
     }
@@ -29,22 +29,16 @@ def weighted(result: Result, settings: Settings) -> Result:
 
 
 def weighted_checks(checks: Sequence[Check], assignment: Assignment) -> list[Check]:
-    kept = [check for check in checks if assignment.counts(task_of(check))]
+    kept = [check for check in checks if assignment.counts(check.task)]
     parts: dict[str, dict[str, list[Check]]] = defaultdict(lambda: defaultdict(list))
     for check in kept:
-        parts[check.part][task_of(check)].append(check)
+        parts[check.part][check.task].append(check)
     maxima: dict[str, Points] = {}
     for part, tasks in parts.items():
         for task, points in _points_of_tasks(part, tasks, assignment.points).items():
             shares = _shared_out(points, [check.max_score for check in tasks[task]])
             maxima |= {check.id: share for check, share in zip(tasks[task], shares, strict=True)}
     return [_scaled(c, maxima[c.id]) if c.id in maxima else c.model_copy() for c in kept]
-
-
-def total(points: Iterable[Points]) -> Points:
-    """To hundredths, and whole where it is whole."""
-    rounded = round(sum(points), 2)
-    return int(rounded) if rounded == int(rounded) else rounded
 
 
 def _points_of_tasks(
@@ -63,24 +57,21 @@ def _points_of_tasks(
 def _shared_out(points: float, sizes: Sequence[float]) -> list[Points]:
     """In proportion, as hundredths that add up exactly."""
     sizes = sizes if sum(sizes) else [1] * len(sizes)
-    edges = [round(points * size / sum(sizes), 2) for size in accumulate(sizes, initial=0)]
-    return [total([end, -start]) for start, end in pairwise(edges)]
+    edges = [rounded(points * size / sum(sizes)) for size in accumulate(sizes, initial=0)]
+    return [rounded(end - start) for start, end in pairwise(edges)]
 
 
 def _scaled(check: Check, maximum: Points) -> Check:
     share = check.score / check.max_score if check.max_score else check.outcome == "passed"
-    update: dict[str, object] = {"max_score": maximum, "score": total([share * maximum])}
+    update: dict[str, object] = {"max_score": maximum, "score": rounded(share * maximum)}
     if check.outcome == "needs_marking" and not maximum:
         update |= {"outcome": "passed", "message": "This answer has no points, and is not marked."}
     return check.model_copy(update=update)
 
 
-def _not_yet_graded(result: Result, assignment: Assignment) -> list[Hold]:
+def _not_yet_graded(result: Result, course: Course) -> list[Hold]:
     """The course file may have come to set a part or a question since this result was made."""
-    key = assignment.folder, assignment.omitted, tuple(assignment.questions)
-    if key not in _graded:
-        _graded[key] = graded_separately(assignment), graded_separately(usual_form(assignment))
-    wanted, usual = _graded[key]
+    assignment, wanted, usual = course.assignment, course.graded_tasks, course.usual_tasks
     present = {name for check in result.checks for name in (check.part, check.id)}
     if "+" not in result.rubric_version:
         present |= set(usual)
@@ -92,6 +83,3 @@ def _not_yet_graded(result: Result, assignment: Assignment) -> list[Hold]:
         "Staff must run `autograder batch` again."
     )
     return [Hold(cause="settings", message=message)]
-
-
-_graded: dict[object, tuple[list[str], list[str]]] = {}

@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from autograder.classroom.people.upload import Upload
-from autograder.classroom.store.records import Student
-from autograder.intake.file_tree import folder_of
+from autograder.common.uploads.file_tree import folder_of
+from autograder.platforms.records import Student, Upload
 
 _MAX_ID_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)

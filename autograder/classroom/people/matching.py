@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Generic, TypeVar
 
-from autograder.classroom.people.roster import Person, Roster
-from autograder.classroom.platforms import platform_named
-from autograder.classroom.store.records import Student
+from autograder.classroom.people.roster import Roster
 from autograder.errors import SetupError
+from autograder.platforms.known import platform_named
+from autograder.platforms.people import Person, name_keys, names_agree
+from autograder.platforms.records import Student
 
 Item = TypeVar("Item")
 
@@ -25,25 +26,6 @@ def id_key(value: str) -> str:
     key = unicodedata.normalize("NFKC", value).strip().lstrip("#").casefold()
     number = re.fullmatch(r"0*(\d+?)(?:[.,]0+)?", key)
     return number[1] if number else key
-
-
-def name_keys(name: str) -> list[str]:
-    """A name without accents, in any order of words, and run together as Canvas's files have it."""
-    decomposed = unicodedata.normalize("NFKD", name).casefold()
-    words = re.findall(r"[^\W_]+", "".join(c for c in decomposed if not unicodedata.combining(c)))
-    return [" ".join(sorted(words)), "".join(words)] if words else []
-
-
-def letters_of(name: str) -> str:
-    """The same for a name in any order, with or without its spaces."""
-    return "".join(sorted("".join(name_keys(name)[1:])))
-
-
-def names_agree(one: str, other: str) -> bool:
-    """A middle name may be left out."""
-    words = [set("".join(name_keys(name)[:1]).split()) for name in (one, other)]
-    fewer, more = sorted(words, key=len)
-    return letters_of(one) == letters_of(other) or (len(fewer) > 1 and fewer <= more)
 
 
 class Index(Generic[Item]):

@@ -1,10 +1,9 @@
 """A submission's code as text, the same for comparing and for showing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from autograder import description
-from autograder.judge.notebook.cells import UnreadableNotebook, read_cells
+from autograder.common.notebook.cells import UnreadableNotebook, read_cells
 
 MAX_CHARACTERS = 300_000
 
@@ -18,8 +17,8 @@ def text_of(name: str, content: bytes) -> str:
     return text[:MAX_CHARACTERS].replace("\r\n", "\n").replace("\r", "\n")
 
 
-def code_in(files: Mapping[str, bytes]) -> dict[str, str]:
-    """In the assignment's order, and then the student's own files."""
-    order = [name for name in description.current().handed_in if name in files]
+def code_in(files: Mapping[str, bytes], first: Sequence[str] = ()) -> dict[str, str]:
+    """Those named `first`, such as the assignment's, and then the others."""
+    order = [name for name in first if name in files]
     names = dict.fromkeys([*order, *sorted(files)])
     return {name: text_of(name, files[name]) for name in names if name.endswith((".py", ".ipynb"))}

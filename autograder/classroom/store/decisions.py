@@ -8,13 +8,11 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import BaseModel, Field
 
 from autograder.classroom.store import history
-from autograder.classroom.store.database import reading, writing
+from autograder.classroom.store.database import reading
 from autograder.classroom.store.format_one import DecisionsFile
-from autograder.classroom.store.history import Decision, Edit, Topic
-from autograder.classroom.store.values import Extension, Item, Mark, Override, Scope, digest
-from autograder.storage import load_json, save_json, write_if_changed
-
-__all__ = ["Decisions", "Mark", "Override", "Scope", "StaffFile", "digest", "write_if_changed"]
+from autograder.classroom.store.history import Decision, Topic
+from autograder.classroom.store.values import Extension, Item, Mark, Override
+from autograder.storage import load_json, save_json
 
 # Settlements may hold whole uploads, and only a batch needs them.
 _COUNTED = "kind != 'settlement'"
@@ -58,22 +56,9 @@ class Decisions(DecisionsFile):
     @classmethod
     def load(cls, out: Path) -> Self:
         with reading(out) as database:
-            return cls().caught_up(database)
+            return cls().updated_from(database)
 
-    def save(self, out: Path) -> None:
-        """Store what was changed in place since loading, and leave others' decisions alone."""
-        with writing(out) as database:
-            loaded = Decisions().after(
-                history.select(database, f"{_COUNTED} AND number <= ?", self.last)
-            )
-            before = {edit.topic: edit.value for edit in loaded.edits()}
-            now = {edit.topic: edit.value for edit in self.edits()}
-            changed = [topic for topic in before | now if before.get(topic) != now.get(topic)]
-            edits = (Edit(*topic, now.get(topic)) for topic in changed)
-            history.append(database, edits, history.default_name())
-            vars(self).update(vars(loaded.caught_up(database)))
-
-    def caught_up(self, database: sqlite3.Connection) -> Self:
+    def updated_from(self, database: sqlite3.Connection) -> Self:
         return self.after(history.select(database, f"{_COUNTED} AND number > ?", self.last))
 
     def after(self, decisions: Iterable[Decision]) -> Self:

@@ -1,9 +1,7 @@
 """What a batch keeps in OUT: who is in the class, and where each student's result lies."""
 
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -11,47 +9,15 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from autograder.errors import SetupError
-from autograder.results import Points, Result, Sealed
-from autograder.storage import load_json, save_json
+from autograder.platforms.records import Student
+from autograder.results import Result, Sealed
+from autograder.rounding import Points
+from autograder.storage import load_json, locked, save_json
 
-Platform = str
 RECORD_NAME = "class.json"
 PROGRESS_NAME = ".progress.json"
+_IN_USE = "Another autograder command is using {}. Let it finish."
 PRIVATE_FOLDERS = ("students", "sources", "attempts", "sealed", "pictures", "sheets")
-
-
-class Student(BaseModel):
-    """One row of the class. `id` is safe as a folder name; every other text is untrusted.
-
-    `platform_id` is Canvas's or Brightspace's user id, Moodle's participant number, Gradescope's
-    SID, Blackboard's username, or else the name of the student's folder.
-    `submitted_at` has no zone where the platform gives local time (Blackboard, Brightspace).
-    `late` is the platform's own flag. Members of one Gradescope group share a `group`.
-    `upload_name` is the student's latest folder or file in the download, as the platform named it.
-
-    `members` are the platform's ids of the people for whom a group's one submission stands.
-    `due_at` and `extension` are the student's own due date and extra time on the platform.
-    `platform_deducts` says that it takes its own late penalty. `attachments` has the name of
-    each file of the latest attempt, by its id. `warnings` are for staff. `time_zone_name` is an
-    abbreviation such as CST that means several offsets; the course's zone decides.
-    """
-
-    id: str
-    name: str
-    platform: Platform
-    platform_id: str | None = None
-    email: str | None = None
-    submitted_at: datetime | None = None
-    late: bool | None = None
-    group: str | None = None
-    upload_name: str | None = None
-    members: list[str] = []
-    due_at: datetime | None = None
-    extension: timedelta | None = None
-    platform_deducts: bool = False
-    attachments: dict[str, str] = {}
-    warnings: list[str] = []
-    time_zone_name: str | None = None
 
 
 class CheckChange(BaseModel):
@@ -158,29 +124,12 @@ def make_private(out: Path) -> None:
         (out / name).mkdir(mode=0o700, exist_ok=True)
 
 
-@contextmanager
-def exclusive_use(out: Path) -> Iterator[None]:
+def exclusive_use(out: Path) -> AbstractContextManager[None]:
     """Keep other commands from writing results. One process may enter this more than once."""
     # The short wait outlasts another process's look at whether a batch is running.
-    with _locked(out, ".lock", 0.5):
-        yield
+    return locked(out / ".lock", 0.5, _IN_USE.format(out))
 
 
-@contextmanager
-def writing_reports(out: Path) -> Iterator[None]:
+def writing_reports(out: Path) -> AbstractContextManager[None]:
     """Take turns at grades.csv, the sheet and the pages, so that the last to write knows most."""
-    with _locked(out, ".reports.lock", 600):
-        yield
-
-
-@contextmanager
-def _locked(out: Path, name: str, seconds: float) -> Iterator[None]:
-    lock = FileLock(out.resolve() / name, timeout=seconds, is_singleton=True)
-    try:
-        lock.acquire()
-    except Timeout as error:
-        raise SetupError(f"Another autograder command is using {out}. Let it finish.") from error
-    try:
-        yield
-    finally:
-        lock.release()
+    return locked(out / ".reports.lock", 600, _IN_USE.format(out))

@@ -6,17 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel
 
 from autograder.classroom.store import records
 from autograder.errors import SetupError
-from autograder.judge.submission import Earlier, Submission
 from autograder.results import Result, Sealed
-from autograder.storage import hash_of, load_json, save_json
-
-__all__ = ["Attempt", "Graded", "Key", "ResultStore", "causes", "hash_of"]
+from autograder.storage import load_json, save_json
 
 # What a result depends on besides the submission, as staff would call it.
 CAUSES = {
@@ -47,14 +44,6 @@ class Key(BaseModel, frozen=True):
     stamp: str | None = None
 
 
-class _Reusable(BaseModel):
-    """Only a cache: without it, a resubmission is graded in full."""
-
-    format: Literal[1] = 1
-    key: Key
-    outcomes: dict[str, Any]
-
-
 class Graded(BaseModel):
     key: Key
     result: Result
@@ -82,7 +71,6 @@ class ResultStore:
         self._result = self._folder / "result.json"
         self._key = self._folder / "key.json"
         self._previous = self._folder / "previous.json"
-        self._reusable = out / "attempts" / student_id / "reusable.json"
         self._attempts = out / "attempts" / student_id
         self.sources = records.sources_folder(out, student_id)
         self.candidates = self._folder / "candidates"
@@ -132,15 +120,6 @@ class ResultStore:
         save_json(self._key, key)
         return True
 
-    def earlier(self, key: Key) -> Earlier | None:
-        """The last grading, if the submission has changed since, and nothing else."""
-        with suppress(FileNotFoundError, SetupError):
-            last, files = load_json(self._reusable, _Reusable), files_in(self.sources)
-            is_resubmission = Submission(files).hash == last.key.submission != key.submission
-            if is_resubmission and not causes(last.key, key):
-                return Earlier(files, last.outcomes)
-        return None
-
     def save(self, key: Key, result: Result, files: Mapping[str, bytes]) -> None:
         """`files` are the sources, or an ambiguous upload's candidates."""
         old = self.current()
@@ -151,7 +130,6 @@ class ResultStore:
         _replace_folder(self.sources, files if key.submission else {})
         _replace_folder(self.candidates, {} if key.submission else files)
         self._write(result)
-        save_json(self._reusable, _Reusable(key=key, outcomes=result.reusable))
         if result.status != "grader_error":
             save_json(self._key, key)
 
@@ -172,6 +150,8 @@ class ResultStore:
             save_json(sealed, result.sealed)
         else:
             sealed.unlink(missing_ok=True)
+        from autograder.reports.html import write_student_files  # Jinja is slow to load.
+
         write_student_files(result, self._folder)
 
     def _earlier(self) -> list[Path]:
@@ -198,12 +178,6 @@ def causes(before: Key, after: Key) -> list[str]:
 def files_in(folder: Path) -> dict[str, bytes]:
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
-def write_student_files(result: Result, folder: Path) -> None:
-    from autograder.reports import files  # Jinja is slow to load, and reading needs none.
-
-    files.write_student_files(result, folder)
 
 
 def _replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:

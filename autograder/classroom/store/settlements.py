@@ -6,15 +6,16 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from autograder.classroom.store import history, records
-from autograder.classroom.store.database import load_state, reading, save_state, writing
-from autograder.classroom.store.history import Edit, Topic
+from autograder.classroom.store.database import load_state, reading, save_state
+from autograder.classroom.store.history import Topic
 from autograder.classroom.store.values import Settlement
+from autograder.common.uploads.file_tree import Folder, UploadProblem
+from autograder.common.uploads.listing import ListedFile, Listing
+from autograder.course import Course
 from autograder.errors import SetupError
-from autograder.intake.file_tree import Folder, UploadProblem
-from autograder.intake.listing import ListedFile, Listing
 from autograder.intake.submissions import hash_without_optional_files, normalise, read_upload
-from autograder.judge.submission import Submission
 from autograder.storage import hash_of
+from autograder.submission import Submission
 
 _UNREADABLE = "unreadable"
 _REPLACED = "Staff replaced the upload with these files."
@@ -29,26 +30,14 @@ def choice(out: Path, student_id: str, paths: Sequence[str], upload: Folder | No
     return Settlement(use=list(dict.fromkeys(chosen + kept)), replaces=seen)
 
 
-def stand_in(replacement: Path, upload: Folder | None) -> Settlement:
+def stand_in(course: Course, replacement: Path, upload: Folder | None) -> Settlement:
     """Grade a copy of this folder or archive in place of the upload."""
     try:
-        work = read_upload(replacement)
+        work = read_upload(course, replacement)
     except UploadProblem as problem:
         raise SetupError(f"Cannot use {replacement}. {problem}") from problem
-    seen = hashes_of(upload)[0] if upload else None
+    seen = hashes_of(course, upload)[0] if upload else None
     return Settlement(files=dict(work.files), holds=list(work.holds), replaces=seen)
-
-
-def prefer(out: Path, student_id: str, paths: Sequence[str]) -> None:
-    _save(out, student_id, choice(out, student_id, paths, None))
-
-
-def replace_upload(out: Path, student_id: str, replacement: Path) -> None:
-    _save(out, student_id, stand_in(replacement, None))
-
-
-def undo(out: Path, student_id: str) -> None:
-    _save(out, student_id, None)
 
 
 def load_settlement(out: Path, student_id: str) -> Settlement:
@@ -58,12 +47,12 @@ def load_settlement(out: Path, student_id: str) -> Settlement:
     return settlement
 
 
-def settled_submission(out: Path, student_id: str, upload: Folder) -> Submission:
+def settled_submission(course: Course, out: Path, student_id: str, upload: Folder) -> Submission:
     """The upload as staff have settled it, if they have. Raises UploadProblem."""
     settlement = load_settlement(out, student_id)
     if not (settlement.files or settlement.use):
-        return normalise(upload)
-    hashes = hashes_of(upload) if settlement.files else [code_hash(upload)]
+        return normalise(course, upload)
+    hashes = hashes_of(course, upload) if settlement.files else [code_hash(upload)]
     if settlement.replaces is None:
         settlement.replaces = hashes[0]
         save_state(out, f"settled {_latest(out, student_id)[0]}", hashes[0])
@@ -73,11 +62,13 @@ def settled_submission(out: Path, student_id: str, upload: Folder) -> Submission
             raise UploadProblem("Staff replaced an earlier upload, and a new one has come since.")
         return replacement
     if settlement.replaces not in hashes:
-        submission = normalise(upload)
+        submission = normalise(course, upload)
         return replace(submission, notes=(*submission.notes, _LAPSED))
     # A path that is not there chooses nothing, so the candidates stay in view.
     files = list(map(PurePosixPath, paths_in(upload)))
-    return normalise(upload, [p for p in settlement.use if any(f.is_relative_to(p) for f in files)])
+    return normalise(
+        course, upload, [p for p in settlement.use if any(f.is_relative_to(p) for f in files)]
+    )
 
 
 def paths_in(upload: Folder) -> list[str]:
@@ -91,11 +82,11 @@ def require_student(out: Path, student_id: str) -> None:
         raise SetupError(f"No student in {out} has the id {student_id}. The ids are in grades.csv.")
 
 
-def hashes_of(upload: Folder, preferred: Sequence[str] = ()) -> list[str]:
+def hashes_of(course: Course, upload: Folder, preferred: Sequence[str] = ()) -> list[str]:
     """The hash of its submission, and the one that format 1 gave it."""
     with suppress(UploadProblem):
-        submission = normalise(upload, preferred)
-        return [submission.hash, hash_without_optional_files(submission)]
+        submission = normalise(course, upload, preferred)
+        return [submission.hash, hash_without_optional_files(course, submission)]
     return [f"{_UNREADABLE} {code_hash(upload)}", _UNREADABLE]
 
 
@@ -121,9 +112,3 @@ def _latest(out: Path, student_id: str) -> tuple[int, Settlement]:
     if decisions and decisions[-1].after:
         return decisions[-1].number, Settlement.model_validate(decisions[-1].after)
     return 0, Settlement()
-
-
-def _save(out: Path, student_id: str, settlement: Settlement | None) -> None:
-    with writing(out) as database:
-        edit = Edit("settlement", student_id, "", settlement)
-        history.append(database, [edit], history.default_name())

@@ -2,19 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from pydantic import Field
 
-from autograder import description
 from autograder.classroom.store.decisions import StaffFile
 from autograder.classroom.store.result_store import Key
+from autograder.course import Course, load_course
+from autograder.course.settings import Settings, read_settings
 from autograder.errors import SetupError
-from autograder.settings import Settings, load_settings
 from autograder.storage import hash_of, load_json
-
-if TYPE_CHECKING:
-    from autograder.corpus.loading import Corpus
 
 
 class HandbackState(StaffFile):
@@ -61,19 +58,19 @@ class Setup(StaffFile):
         return setup
 
 
-def settings_of(out: Path, course: Path | None = None, *, for_grading: bool = False) -> Settings:
-    """The course file that staff named, or else the class's own, but never one by chance."""
-    path = course or Setup.load(out).course
-    if not course and path and not path.is_file():
+def course_of(out: Path, named: Path | None = None, *, for_grading: bool = False) -> Course:
+    """From the course file that staff named, or else the class's own, but never one by chance."""
+    setup = Setup.load(out)
+    path = named or setup.course
+    if not named and path and not path.is_file():
         raise SetupError(
             f"The class in {out} uses the course file {path}, which is gone. "
             "Put it back, or give its new place to --course."
         )
-    settings = load_settings(path, for_grading=for_grading)
-    if not (path or _was_graded_with(out, settings)):
+    course = load_course(path, for_grading=for_grading)
+    if not (path or _was_graded_with(out, course.settings)):
         raise SetupError(f"The class in {out} does not say its course file. Give it to --course.")
-    settings.use_assignment()
-    return settings
+    return course.with_data(setup.data, setup.text_column, setup.label_column)
 
 
 def _was_graded_with(out: Path, settings: Settings) -> bool:
@@ -82,21 +79,17 @@ def _was_graded_with(out: Path, settings: Settings) -> bool:
 
 
 def _has_seed(out: Path, course: Path) -> bool:
-    return _was_graded_with(out, load_settings(course, for_grading=False))
+    return _was_graded_with(out, read_settings(course))
 
 
-def corpus_of(out: Path, setup: Setup) -> "Corpus | None":
-    if description.current().corpus is None:
-        if setup.data:
-            raise SetupError(f"{description.current().title} has no corpus. Leave out --data.")
-        return None
-    from autograder.corpus.loading import load_corpus
-
-    if setup.data is None:
-        raise SetupError(f"{out} has no record of a corpus. Name it with --data.")
-    if not setup.data.exists():
-        raise SetupError(f"There is no corpus at {setup.data}. Give its place to --data.")
-    return load_corpus(setup.data, setup.text_column, setup.label_column)
+def remember_corpus(setup: Setup, course: Course) -> None:
+    """Only what the course file does not say, so that an edit of that file still counts."""
+    used = course.settings
+    written = read_settings(used.path) if used.path else used
+    setup.data = used.data if used.data != written.data else None
+    for name in ("text_column", "label_column"):
+        is_own = setup.data or getattr(used, name) != getattr(written, name)
+        setattr(setup, name, getattr(used, name) if is_own else None)
 
 
 def remember_course(out: Path, settings: Settings) -> list[str]:

@@ -92,7 +92,7 @@ def change() -> ResponseReturnValue:
     else:
         flash("That was so already. Nothing changed.")
     for student in settled:
-        desk().chores.start("regrade", ledger().who, "class", student=student)
+        desk().jobs.start("regrade", ledger().who, "class", student=student)
         back = url_for("student.page", student=student)
     desk().rows.current()  # A change for everyone is paid for here, and not by the next page.
     return redirect(back, 303)

@@ -11,16 +11,16 @@ from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
 from autograder.classroom import actions
+from autograder.classroom.feedback_zips import write_feedback
+from autograder.classroom.gradebooks import ExportOptions, fill_export
 from autograder.classroom.grades import moves
-from autograder.classroom.platforms.canvas.client import TOKEN_VARIABLE
-from autograder.classroom.platforms.canvas.pulled import is_linked
-from autograder.classroom.platforms.feedback import write_feedback
-from autograder.classroom.platforms.grade_column import WhichColumn
-from autograder.classroom.platforms.gradebooks import ExportOptions, fill_export
 from autograder.desk import forms
 from autograder.desk.pages.overview import concerns_in
 from autograder.desk.state import desk, ledger
 from autograder.errors import SetupError
+from autograder.platforms.canvas.client import TOKEN_VARIABLE
+from autograder.platforms.canvas.pulled import is_linked
+from autograder.platforms.grade_column import WhichColumn
 
 blueprint = Blueprint("finish", __name__, url_prefix="/finish")
 
@@ -95,14 +95,14 @@ def _state_of(path: Path) -> object:
 def start_canvas() -> ResponseReturnValue:
     """Without a `digest`, it only plans."""
     options = {name: name in request.form for name in ("include_pending", "zero_missing")}
-    chore = desk().chores.start(
+    slow_job = desk().jobs.start(
         "canvas", ledger().who, "class", options=options, digest=forms.text("digest")
     )
-    return redirect(url_for(".canvas", chore_id=chore.id), 303)
+    return redirect(url_for(".canvas", job_id=slow_job.id), 303)
 
 
-@blueprint.get("/canvas/<chore_id>")
-def canvas(chore_id: str) -> str:
-    if not (chore := desk().chores.get(chore_id)) or chore.name != "canvas":
+@blueprint.get("/canvas/<job_id>")
+def canvas(job_id: str) -> str:
+    if not (slow_job := desk().jobs.get(job_id)) or slow_job.name != "canvas":
         abort(404, "That plan is no longer kept. Ask for it again.")
-    return render_template("canvas.html", chore=chore, is_running=chore.is_running)
+    return render_template("canvas.html", slow_job=slow_job, is_running=slow_job.is_running)

@@ -11,12 +11,12 @@ from flask.typing import ResponseReturnValue
 
 from autograder.classroom import actions
 from autograder.classroom.grades.answers import Answer
+from autograder.course.master import Question
 from autograder.desk import forms
 from autograder.desk.pages.paging import page_of
 from autograder.desk.rows import AnswerRow
 from autograder.desk.state import decide, desk, ledger
 from autograder.errors import SetupError
-from autograder.judge.notebook.master import Question
 from autograder.storage import hash_of
 from autograder.text import out_of, points
 
@@ -61,7 +61,7 @@ def questions() -> str:
             Counter(row.answers[question.id].state for row in rows if question.id in row.answers),
             sorted(set(desk().turns.open_answers(question.id).values())),
         )
-        for question in actions.questions()
+        for question in ledger().course.master.questions
     ]
     return render_template("questions.html", tallies=tallies)
 
@@ -185,7 +185,9 @@ def _answer_page(
 
 
 def _question(name: str) -> Question:
-    found = next((question for question in actions.questions() if question.id == name), None)
+    found = next(
+        (question for question in ledger().course.master.questions if question.id == name), None
+    )
     return found or abort(404, "The assignment has no such question.")
 
 

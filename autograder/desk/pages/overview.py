@@ -11,7 +11,7 @@ from flask import Blueprint, render_template, request
 from autograder.classroom import actions
 from autograder.desk import listings
 from autograder.desk.pages.paging import page_of
-from autograder.desk.rows import Row
+from autograder.desk.rows import StudentSummary
 from autograder.desk.state import code_of, desk, ledger
 from autograder.reports.causes import causes
 from autograder.reports.class_summary import Concern
@@ -20,7 +20,7 @@ blueprint = Blueprint("overview", __name__)
 
 STUDENTS_A_PAGE = 50
 LISTINGS_A_PAGE = 10
-ORDERS: dict[str, Callable[[Row], Any]] = {
+ORDERS: dict[str, Callable[[StudentSummary], Any]] = {
     "name": lambda row: _plain(row.name),
     "score": lambda row: -1 if row.score is None else row.score,
     "state": lambda row: (not row.held_because, row.held_because or ""),
@@ -31,7 +31,7 @@ ORDERS: dict[str, Callable[[Row], Any]] = {
 class SharedCause:
     key: str
     title: str
-    students: list[Row] = field(default_factory=list)
+    students: list[StudentSummary] = field(default_factory=list)
     points: float = 0
 
 
@@ -77,11 +77,11 @@ def cause() -> str:
     return render_template("cause.html", page=page, showings=showings)
 
 
-def concerns_in(rows: dict[str, Row]) -> dict[str, Concern]:
+def concerns_in(rows: dict[str, StudentSummary]) -> dict[str, Concern]:
     return actions.concerns(ledger(), {student: row.concerns for student, row in rows.items()})
 
 
-def _shared_causes(rows: Iterable[Row]) -> list[SharedCause]:
+def _shared_causes(rows: Iterable[StudentSummary]) -> list[SharedCause]:
     shared: dict[str, SharedCause] = {}
     for row in rows:
         for key, loss in row.losses.items():

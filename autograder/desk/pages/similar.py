@@ -15,8 +15,8 @@ PAIRS_A_PAGE = 25
 
 @blueprint.get("")
 def pairs() -> str:
-    chore = desk().chores.latest("compare")
-    is_running = bool(chore and chore.is_running)
+    slow_job = desk().jobs.latest("compare")
+    is_running = bool(slow_job and slow_job.is_running)
     ranking, rows = Ranking.load(ledger().out), desk().rows.current()
     listed = [p for p in ranking.pairs if rows.keys() >= set(p.students)] if ranking else []
     compared = ranking.submissions if ranking else {}
@@ -26,15 +26,15 @@ def pairs() -> str:
         page=page_of(listed, PAIRS_A_PAGE),
         rows=rows,
         is_running=is_running,
-        problem=chore and chore.problem,
+        problem=slow_job and slow_job.problem,
         changed=sum(compared.get(row.id) != row.submission_hash for row in rows.values()),
     )
 
 
 @blueprint.post("")
 def compare() -> ResponseReturnValue:
-    if not ((chore := desk().chores.latest("compare")) and chore.is_running):
-        desk().chores.start("compare")
+    if not ((slow_job := desk().jobs.latest("compare")) and slow_job.is_running):
+        desk().jobs.start("compare")
     return redirect(url_for(".pairs"), 303)
 
 

@@ -19,7 +19,7 @@ _NOT_RUN = ("not_attempted", "blocked")
 
 @blueprint.get("")
 def page(student: str) -> str:
-    regrade = desk().chores.latest("regrade", student=student)
+    regrade = desk().jobs.latest("regrade", student=student)
     is_regrading = bool(regrade and regrade.is_running)  # Asked first, or its result may be missed.
     standing, code = standing_of(student), code_of(student)
     failures = [
@@ -28,7 +28,7 @@ def page(student: str) -> str:
     ]
     answers = [
         (question, standing.answers[question.id], handle_of(question.id, student))
-        for question in actions.questions()
+        for question in ledger().course.master.questions
         if question.id in standing.answers
     ]
     return render_template(
@@ -89,28 +89,28 @@ def attempt(student: str, number: int) -> str:
 @blueprint.post("/regrade")
 def regrade(student: str) -> ResponseReturnValue:
     standing_of(student)
-    desk().chores.start("regrade", ledger().who, "class", student=student)
+    desk().jobs.start("regrade", ledger().who, "class", student=student)
     return redirect(url_for(".page", student=student), 303)
 
 
 @blueprint.post("/replay")
 def start_replay(student: str) -> ResponseReturnValue:
     standing_of(student)
-    chore = desk().chores.start("replay", student=student, check=forms.text("check"))
-    return redirect(url_for(".replay", student=student, chore_id=chore.id), 303)
+    slow_job = desk().jobs.start("replay", student=student, check=forms.text("check"))
+    return redirect(url_for(".replay", student=student, job_id=slow_job.id), 303)
 
 
-@blueprint.get("/replay/<chore_id>")
-def replay(student: str, chore_id: str) -> str:
-    standing, chore = standing_of(student), desk().chores.get(chore_id)
-    if not chore or chore.name != "replay" or chore.arguments["student"] != student:
+@blueprint.get("/replay/<job_id>")
+def replay(student: str, job_id: str) -> str:
+    standing, slow_job = standing_of(student), desk().jobs.get(job_id)
+    if not slow_job or slow_job.name != "replay" or slow_job.arguments["student"] != student:
         abort(404, "That replay is no longer kept. Start it again from the student's page.")
-    is_running = chore.is_running
-    checks = [Check(**fields) for fields in chore.value["checks"]] if chore.value else []
+    is_running = slow_job.is_running
+    checks = [Check(**fields) for fields in slow_job.value["checks"]] if slow_job.value else []
     return render_template(
         "replay.html",
         standing=standing,
-        chore=chore,
+        slow_job=slow_job,
         is_running=is_running,
         checks=checks,
         listings=listings.behind(checks, code_of(student)),

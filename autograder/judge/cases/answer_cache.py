@@ -9,19 +9,19 @@ from typing import Any
 import msgpack
 
 from autograder import paths
-from autograder.judge.rubric import rubric_version
-from autograder.judge.versions.record import installed
+from autograder.common.versions import installed
+from autograder.course import Course
 from autograder.storage import write_atomically
 
 
-class Memo:
+class AnswerCache:
     """A file of answers, valid for one rubric and set of libraries, and for what `scope` names."""
 
-    def __init__(self, *scope: object) -> None:
+    def __init__(self, course: Course, *scope: object) -> None:
         # Gradescope fetches the latest bug-fix release of our Python, and should find the cache.
         versions = installed() | {"python": sys.version_info[:2]}
         name = hashlib.sha256(repr([scope, versions]).encode()).hexdigest()[:24]
-        self._path = paths.home() / "cache" / rubric_version() / name
+        self._path = paths.home() / "cache" / course.rubric_version / name
         self._known = self._read()
         self._new: dict[bytes | str, Any] = {}
 

@@ -5,16 +5,18 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from types import ModuleType
 from typing import Any, Protocol
 
-from autograder.judge.cases.compare import Comparison, Mismatch, same
+from autograder.common.compare import Comparison, Mismatch, same
+from autograder.judge.cases.reference import Reference
 from autograder.judge.cases.topics import Edge
 from autograder.sandbox.protocol import wire
-from autograder.sandbox.protocol.messages import Accident, Reply, Step
+from autograder.sandbox.protocol.messages import CallError, Reply, Step
 from autograder.sandbox.protocol.steps import SELF
 
 Steps = tuple[Step, ...]
-Observation = Reply | Accident
+Observation = Reply | CallError
 
 _LARGE_INPUT_BYTES = 4000
 _MOST_ACCEPTED = 32
@@ -31,6 +33,7 @@ class Case:
     rule: str = ""
     edges: tuple[Edge, ...] = ()
     needs: tuple[str, ...] = ()
+    reference: Reference | None = field(default=None, repr=False)
     _variants: dict[object, "Case | None"] = field(default_factory=dict, init=False, repr=False)
     _accepted: set[bytes] = field(default_factory=set, init=False, repr=False)
 
@@ -42,6 +45,11 @@ class Case:
     def is_free(self) -> bool:
         """A failure is explained, but costs nothing."""
         return any(edge.share == 0 for edge in self.edges)
+
+    def reference_module(self, name: str) -> ModuleType:
+        """For a suite's near misses and symptoms, which may ask about other inputs."""
+        assert self.reference, "Only a case that a suite recorded has a reference."
+        return self.reference.module(name)
 
     def recast(self, change: Callable[[Any], Any]) -> "Case | None":
         """With `change` made to each argument, or None if it leaves them all as they are."""
@@ -60,9 +68,9 @@ class Case:
         sizes = (len(data) for step in self.steps for data in (step.packed[2] or {}).values())
         return sum(sizes) > _LARGE_INPUT_BYTES
 
-    def fault_in(self, observation: Observation) -> Mismatch | Accident | None:
+    def fault_in(self, observation: Observation) -> Mismatch | CallError | None:
         """What is wrong with what the code did, if anything."""
-        if isinstance(observation, Accident):
+        if isinstance(observation, CallError):
             is_wanted = observation.kind == "raised" and self.raises in observation.classes
             return None if is_wanted else observation
         if self.raises:
@@ -81,6 +89,11 @@ class Case:
 
 
 class ChangedArgument(Mismatch):
+    HINT = (
+        "Your answers are right, but you change an argument in place, and the caller still needs "
+        "it. Another name for an object is not a copy of it."
+    )
+
     def __init__(self, function: str, argument: int | str) -> None:
         which = f"argument {argument + 1}" if isinstance(argument, int) else f"`{argument}`"
         super().__init__(
@@ -124,7 +137,7 @@ class Call:
     def expected(self) -> Any:
         """What the reference returns."""
         answer = self._recorder.answer(self._steps)
-        if isinstance(answer, Accident):
+        if isinstance(answer, CallError):
             raise AssertionError(f"The reference raised {answer.classes[0]}: {answer.detail}")
         _require_plain(answer.value, "The reference's answer")
         return answer.value

@@ -5,23 +5,29 @@ reference, and the cases that it recorded then serve every submission.
 """
 
 import contextlib
+import functools
 import os
+import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from unittest import mock
 
 import pytest
 
-from autograder import description
+from autograder.course import Course
+from autograder.course.rubric import rule_id
 from autograder.errors import SetupError
-from autograder.judge.cases import course_code, fixtures, topics
-from autograder.judge.cases.answer_cache import Memo
-from autograder.judge.cases.calls import Case, Observation, Steps, steps_key
-from autograder.judge.rubric import cite, rule_id
-from autograder.results import Check, Points
+from autograder.judge.cases import topics
+from autograder.judge.cases.answer_cache import AnswerCache
+from autograder.judge.cases.calls import Case, Module, Observation, Steps, steps_key
+from autograder.judge.cases.reference import observation, reference_of
+from autograder.results import Check
+from autograder.rounding import Points
+
+T = TypeVar("T")
 
 _PYTEST_OPTIONS = (
     *("-c", os.devnull),
@@ -36,7 +42,7 @@ def points(value: Points, function: str, rule: str) -> pytest.MarkDecorator:
 
 
 @dataclass(frozen=True)
-class Inputs:
+class InputSource:
     """Where a run's inputs come from. `scale` runs from 0, the smallest, to 1, full size."""
 
     seed: int | str
@@ -65,22 +71,23 @@ class SuiteCheck:
 
 
 class Recording:
-    """Collects the checks and, unless `memo` is None, their cases."""
+    """Collects the checks and, unless `cache` is None, their cases."""
 
-    def __init__(self, inputs: Inputs, memo: Memo | None) -> None:
-        self.inputs = inputs
+    def __init__(self, course: Course, inputs: InputSource, cache: AnswerCache | None) -> None:
+        self.course, self.inputs = course, inputs
+        self.reference = reference_of(course)
         self.checks: dict[str, SuiteCheck] = {}
         self.faults: list[str] = []
-        self._memo = memo
+        self._cache = cache
         self._running = SuiteCheck(Check(id="", part="", max_score=0), False)
         self._answers: dict[bytes, Observation] = {}
 
     def answer(self, steps: Steps) -> Observation:
         key = steps_key(steps)
         if key not in self._answers:
-            compute: Callable[[], Any] = lambda: course_code.observe(steps)  # noqa: E731
-            stored = self._memo.get(key, compute) if self._memo else compute()
-            self._answers[key] = course_code.observation(stored)
+            compute = functools.partial(self.reference.observe, steps)
+            stored = self._cache.get(key, compute) if self._cache else compute()
+            self._answers[key] = observation(stored)
         return self._answers[key]
 
     def keep(self, case: Case) -> None:
@@ -95,8 +102,10 @@ class Recording:
                 edges.append(edge)
         rule = next(iter(said("rule")), check.rule)
         for number in (rule, *said("needs"), *(edge.rule for edge in edges)):
-            cite(number)  # A rule that the handout lacks is a fault in the suite.
-        check.cases.append(replace(case, rule=rule, edges=(*edges,), needs=(*said("needs"),)))
+            self.course.cite(number)  # A rule that the handout lacks is a fault in the suite.
+        needs = tuple(said("needs"))
+        case = replace(case, rule=rule, edges=tuple(edges), needs=needs, reference=self.reference)
+        check.cases.append(case)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         for item in items:
@@ -111,7 +120,7 @@ class Recording:
                 part=part,
                 function=function,
                 title=item.function.__doc__ or name.replace("_", " "),
-                rule=cite(rule),
+                rule=self.course.cite(rule),
                 max_score=value,
             )
             is_lendable = function in getattr(item.module, "BUILDING_BLOCKS", ())
@@ -131,24 +140,71 @@ class Recording:
     pytest_runtest_logreport = pytest_collectreport
 
 
-def record(inputs: Inputs, memo: Memo, modules: Sequence[str] = ()) -> list[SuiteCheck]:
-    checks = _run(Recording(inputs, memo), modules)
-    memo.save()
+class Draw(random.Random):
+    """Seeded inputs. Each check has its own stream, so adding one changes no other's inputs."""
+
+    def __init__(self, inputs: InputSource, check: str) -> None:
+        super().__init__(f"{inputs.seed} {check}")
+        self.inputs = inputs
+
+    def size(self, smallest: int, largest: int) -> int:
+        """Near `largest` for grading, and from `smallest` up for the examples in feedback."""
+        extra = round((largest - smallest) * self.inputs.scale)
+        return smallest + self.randint(extra * 2 // 3, extra)
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return self.sample(list(items), len(items))
+
+
+class Fixtures:
+    """A pytest plugin. An assignment's conftest may replace `draw` with one that knows more."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "points(value, function, rule): a scored check")
+        modules = {name: _module_fixture(name) for name in self._recording.reference.module_names}
+        config.pluginmanager.register(type("Modules", (), modules)())
+
+    @pytest.fixture(scope="session")
+    def recording(self) -> Recording:
+        return self._recording
+
+    @pytest.fixture
+    def draw(self, request: pytest.FixtureRequest) -> Draw:
+        return Draw(self._recording.inputs, request.node.name)
+
+
+def _module_fixture(name: str) -> Callable[..., Module]:
+    @pytest.fixture(name=name)
+    def module(self: object, recording: Recording) -> Module:
+        return Module(recording, name)
+
+    return module
+
+
+def record(
+    course: Course, inputs: InputSource, cache: AnswerCache, modules: Sequence[str] = ()
+) -> list[SuiteCheck]:
+    checks = _run(Recording(course, inputs, cache), modules)
+    cache.save()
     return checks
 
 
-def collect() -> list[SuiteCheck]:
+@functools.lru_cache(maxsize=4)
+def collect(course: Course) -> list[SuiteCheck]:
     """The checks without their cases."""
-    return _run(Recording(Inputs(seed=0), None), (), "--collect-only")
+    return _run(Recording(course, InputSource(seed=0), None), (), "--collect-only")
 
 
 def _run(recording: Recording, modules: Sequence[str], *options: str) -> list[SuiteCheck]:
-    assignment = description.current()
+    assignment = recording.course.assignment
     files = [str(assignment.suite_of(module)) for module in modules or assignment.modules]
     options += tuple(f"--{name}={assignment.folders.suites}" for name in ("rootdir", "confcutdir"))
     isolated = {"PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     with mock.patch.dict(os.environ, isolated), _own_imports(assignment.folders.suites):
-        plugins = [recording, fixtures.Fixtures(recording)]
+        plugins = [recording, Fixtures(recording)]
         status = pytest.main([*_PYTEST_OPTIONS, *options, *files], plugins=plugins)
     if status == pytest.ExitCode.INTERRUPTED and not recording.faults:
         raise KeyboardInterrupt

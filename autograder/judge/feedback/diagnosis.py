@@ -3,46 +3,39 @@
 import functools
 from collections.abc import Mapping, Sequence
 
-from autograder.judge.cases import course_code
-from autograder.judge.cases.answer_cache import Memo
+from autograder.common.compare import is_same
+from autograder.course import Course
+from autograder.judge.cases.answer_cache import AnswerCache
 from autograder.judge.cases.calls import Case, ChangedArgument, Observation, steps_key
-from autograder.judge.cases.compare import is_same
+from autograder.judge.cases.reference import observation, reference_of
 from autograder.judge.feedback.known_mistakes import Mistake, mistakes
-from autograder.judge.feedback.symptoms import Answers, symptom_in
-from autograder.sandbox.protocol.messages import Accident, Reply
+from autograder.judge.feedback.symptoms import Answers
+from autograder.sandbox.protocol.messages import CallError, Reply
 
 # A student may break ties another way. A mistake is still named if it predicts this many of
 # their wrong answers for each answer that it does not.
 _HITS_PER_MISS = 6
 
 
-class Diagnostician:
-    def __init__(self, memo: Memo) -> None:
-        self._memo = memo
+class MistakeFinder:
+    """Among the known mistakes of one module."""
+
+    def __init__(self, course: Course, module: str, cache: AnswerCache) -> None:
+        self._reference, self._mistakes = reference_of(course), mistakes(course, module)
+        self._cache = cache
         self._wrong_answers: dict[tuple[Mistake, Case], Observation | None] = {}
 
-    def diagnose(
-        self, module: str, function: str, seen: Sequence[tuple[Case, Observation]]
-    ) -> Mistake | None:
-        """One mistake, or else one symptom, for all of a function's failures together."""
-        wrong = {case: answer if case.fault_in(answer) else None for case, answer in seen}
-        group = [case for case, answer in wrong.items() if answer]
-        if mistake := self.mistake_behind(module, function, group, wrong):
-            return mistake
-        symptom = symptom_in(wrong)
-        return symptom and Mistake(module, f"{function}__{symptom.name}", symptom.hint)
-
     def mistake_behind(
-        self, module: str, function: str, group: Sequence[Case], wrong: Answers
+        self, function: str, group: Sequence[Case], wrong: Answers
     ) -> Mistake | None:
         """The known mistake that gives the student's answers to `group`, and fails nowhere that
         they are right. Their other failures only choose among several such mistakes.
         """
-        if not group or all(isinstance(answer, Accident) for answer in wrong.values()):
+        if not group or all(isinstance(answer, CallError) for answer in wrong.values()):
             return None  # Code that always raises says nothing about what was misunderstood.
-        candidates = (mistake for mistake in mistakes(module) if mistake.function == function)
+        candidates = (mistake for mistake in self._mistakes if mistake.function == function)
         distances = {m: d for m in candidates if (d := self._distance(m, group, wrong))}
-        self._memo.save()
+        self._cache.save()
         best = [m for m, distance in distances.items() if distance == min(distances.values())]
         return best[0] if len({mistake.hint for mistake in best}) == 1 else None
 
@@ -67,14 +60,14 @@ class Diagnostician:
     def _wrong_answer(self, mistake: Mistake, case: Case) -> Observation | None:
         if (mistake, case) not in self._wrong_answers:
             key = steps_key(case.steps) + mistake.name.encode()
-            stored = self._memo.get(key, functools.partial(_observe, mistake, case))
-            answer = course_code.observation(stored)
+            stored = self._cache.get(key, functools.partial(self._observe, mistake, case))
+            answer = observation(stored)
             self._wrong_answers[mistake, case] = answer if case.fault_in(answer) else None
         return self._wrong_answers[mistake, case]
 
-
-def _observe(mistake: Mistake, case: Case) -> list[object]:
-    return course_code.observe(case.steps, {mistake.function: mistake.code})
+    def _observe(self, mistake: Mistake, case: Case) -> list[object]:
+        code = getattr(self._reference.load(mistake.path), mistake.name)
+        return self._reference.observe(case.steps, {mistake.function: code})
 
 
 def _alike(case: Case, first: Observation, second: Observation) -> bool:

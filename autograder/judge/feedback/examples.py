@@ -2,23 +2,25 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
-from autograder.judge.cases.answer_cache import Memo
+from autograder.common.shown import TooLong
+from autograder.course import Course
+from autograder.judge.cases.answer_cache import AnswerCache
 from autograder.judge.cases.calls import Case, steps_key
-from autograder.judge.cases.literals import TooLong, program
-from autograder.judge.cases.recording import Inputs, SuiteCheck, record
+from autograder.judge.cases.pasting import program
+from autograder.judge.cases.recording import InputSource, SuiteCheck, record
 from autograder.judge.cases.topics import Recast, Scheme
-from autograder.judge.modules.attempts import Caller, Failure
+from autograder.judge.modules.failures import Caller, Failure
 
 _SCALES = (0, 0, 0.1, 0.3, 1)
 
 
-def public_checks(module: str, memo: Memo) -> list[SuiteCheck]:
+def public_checks(course: Course, module: str, answers: AnswerCache) -> list[SuiteCheck]:
     checks: dict[str, SuiteCheck] = {}
     distinct: dict[str, dict[bytes, Case]] = {}
     for number, scale in enumerate(_SCALES):
-        for drawn in record(Inputs(f"public {number}", scale), memo, [module]):
+        for drawn in record(course, InputSource(f"public {number}", scale), answers, [module]):
             checks[drawn.blank.id] = drawn
             cases = distinct.setdefault(drawn.blank.id, {})
             cases |= {steps_key(case.steps): case for case in drawn.cases}
@@ -53,7 +55,7 @@ def _input_of(case: Case) -> tuple[bytes, ...]:
     return tuple(data for step in case.steps for data in (step.packed[2] or {}).values()) or (b"",)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _length(case: Case) -> float:
     try:
         return len(program(case.steps))

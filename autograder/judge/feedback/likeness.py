@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from autograder.common.compare import is_same
 from autograder.judge.cases.calls import Case, Observation
-from autograder.judge.cases.compare import is_same
 from autograder.judge.cases.topics import Symptom
 from autograder.sandbox.protocol.messages import Reply
 

@@ -15,7 +15,7 @@ from scipy import sparse
 from autograder.judge.cases.calls import Case, ChangedArgument, Observation
 from autograder.judge.cases.topics import Symptom
 from autograder.judge.feedback import likeness
-from autograder.sandbox.protocol.messages import Accident
+from autograder.sandbox.protocol.messages import CallError
 
 # Every case that was tried, with None where the answer was right.
 Answers = Mapping[Case, Observation | None]
@@ -68,18 +68,18 @@ def _share_failing(test: Callable[[Any], bool], wrong: Answers) -> float:
 
 def _raises(*names: str, saying: str = "") -> Callable[[Case, Any], bool]:
     def shows(case: Case, answer: Observation) -> bool:
-        is_named = isinstance(answer, Accident) and not {*names}.isdisjoint(answer.classes)
+        is_named = isinstance(answer, CallError) and not {*names}.isdisjoint(answer.classes)
         return is_named and saying in getattr(answer, "detail", "")
 
     return shows
 
 
-def _differs_in(summary: str) -> Callable[[Case, Any], bool]:
-    return lambda case, answer: summary in getattr(case.fault_in(answer), "summary", "")
+def _differs_in(aspect: str) -> Callable[[Case, Any], bool]:
+    return lambda case, answer: getattr(case.fault_in(answer), "aspect", None) == aspect
 
 
 def _is_undefined(case: Case, answer: Observation) -> bool:
-    if isinstance(answer, Accident):
+    if isinstance(answer, CallError):
         return "ZeroDivisionError" in answer.classes
     return not case.raises and not np.isfinite(likeness.numbers_in(answer.value)).all()
 
@@ -87,8 +87,7 @@ def _is_undefined(case: Case, answer: Observation) -> bool:
 _OF_ANSWERS = (
     Symptom(
         "changes_an_argument",
-        "Your answers are right, but you change an argument in place, and the caller still needs "
-        "it. Another name for an object is not a copy of it.",
+        ChangedArgument.HINT,
         lambda case, answer: isinstance(case.fault_in(answer), ChangedArgument),
     ),
     Symptom(
@@ -159,18 +158,18 @@ _OF_FORM = (
         "has_another_type",
         "Your result is not of the type that the rule asks for. Fix that first: its values were "
         "not compared.",
-        _differs_in("wrong type"),
+        _differs_in("type"),
     ),
     Symptom(
         "has_other_keys",
         "Your result does not have the keys that the rule asks for. Compare them in the example.",
-        _differs_in("wrong keys"),
+        _differs_in("keys"),
     ),
     Symptom(
         "has_another_shape",
         "Your result does not have the size or the columns that the rule asks for. Work out from "
         "the example what is missing, or too much.",
-        _differs_in("wrong shape"),
+        _differs_in("shape"),
     ),
 )
 

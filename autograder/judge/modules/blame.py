@@ -1,11 +1,16 @@
-"""From one function's failures to the few things that it gets wrong."""
+"""From one function's failures to the few things that it gets wrong.
+
+Say that `recall` has eight ordinary cases of rule M6, and two with the edge "nothing is positive".
+If only those two fail, the function works, and the edge is blamed. If five ordinary cases fail too,
+in the same manner, then M6 is broken and is blamed for all seven. `credit` prices each blame.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from autograder.judge.cases.calls import Case
 from autograder.judge.cases.topics import Edge, NearMiss, Topic
-from autograder.judge.modules.attempts import Failure, Failures
+from autograder.judge.modules.failures import Failure, Failures
 
 
 @dataclass(eq=False)

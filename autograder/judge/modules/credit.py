@@ -1,4 +1,8 @@
-"""What each of a function's slips costs. A check whose own cases all pass never loses a point."""
+"""What each of a function's slips costs. A check whose own cases all pass never loses a point.
+
+A function of 4 points that works, but fails on one edge, loses a sixth, rounded up to 0.75. A near
+miss beside it would cost a third, 1.5, but takes only 1.25, since slips take half at most.
+"""
 
 import math
 from collections.abc import Collection, Sequence
@@ -6,7 +10,7 @@ from collections.abc import Collection, Sequence
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.topics import EDGE_SHARE, NEAR_MISS_SHARE
 from autograder.judge.modules.blame import Assessment, Blame
-from autograder.results import Points
+from autograder.rounding import Points, rounded
 
 _ALL_EDGES_SHARE = 1 / 3
 _ALL_SLIPS_SHARE = 1 / 2
@@ -43,15 +47,10 @@ def charges(
         found[blame] = dict.fromkeys(shown_in, 0)
         # The check that exists for this rule pays first.
         for check in sorted(payers, key=lambda check: check.rule != blame.rule):
-            found[blame][check] = taken = tidy(min(cost, left[check]))
+            found[blame][check] = taken = rounded(min(cost, left[check]))
             left[check] -= taken
             cost -= taken
     return found
-
-
-def tidy(points: float) -> Points:
-    rounded = round(points, 6)
-    return int(rounded) if rounded == int(rounded) else rounded
 
 
 def _part_of(total: float, share: float) -> float:

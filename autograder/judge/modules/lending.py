@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from autograder.judge.cases.course_code import reference
 from autograder.judge.cases.recording import SuiteCheck
+from autograder.judge.cases.reference import Reference
 from autograder.judge.modules.reference_process import Function, ReferenceProcess
 from autograder.judge.modules.sources import Name
 
@@ -13,16 +13,16 @@ class Lender:
     """`lent` is for `Session.restart`. `borrowed` lists the lent functions that were called."""
 
     def __init__(
-        self, broken: Iterable[SuiteCheck], process: ReferenceProcess | None = None
+        self, reference: Reference, broken: Iterable[SuiteCheck], process: ReferenceProcess
     ) -> None:
         self.borrowed: dict[str, None] = {}
         self.lent: dict[str, dict[str, Callable[[bytes], Any]]] = {}
         self.functions: dict[Name, Function] = {}
-        self._process = process or ReferenceProcess()
+        self._process = process
         for check in broken:
             if check.is_lendable:
                 name = Name(check.blank.part, check.function)
-                self.lend(name, getattr(reference(name.module), name.name))
+                self.lend(name, getattr(reference.module(name.module), name.name))
 
     def lend(self, name: Name, function: Function) -> None:
         borrowed, process = self.borrowed, self._process

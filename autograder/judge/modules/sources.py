@@ -1,14 +1,14 @@
 """What a submission's text says, read and never run: who uses whom, and on which lines."""
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from autograder.common.names import altered_by, bound_by, mentioned_by, reached
+from autograder.common.source import decode_source, split_statements
 from autograder.results import Excerpt, Location
-from autograder.sandbox.protocol.statements import decode_source, split_statements
 
 _MOST_LINES = 16
 _MOST_COLUMNS = 160
@@ -35,17 +35,6 @@ class Sources:
         """The student's top-level functions that it reaches, without passing through those."""
         reached = self._reach(function, frozenset(apart_from) - {function})[1]
         return [name for name in reached if name != function]
-
-    def words_reached(self, roots: Collection[str]) -> set[str]:
-        """Every name in these modules, and in each file that one of those names may stand for."""
-        words: set[str] = set()
-        unread = dict(self._file_of)
-        while found := [m for m, file in unread.items() if top_name(file) in {*roots, *words}]:
-            for module in found:
-                del unread[module]
-                for statement in self._statements(module):
-                    words.update(*(word.split(".") for word in _words(statement)))
-        return words
 
     def excerpt(self, function: Name, location: Location | None = None) -> Excerpt | None:
         """The definition that holds `location`, or else the function's, past its docstring."""
@@ -81,41 +70,38 @@ class Sources:
         if module not in self._bindings:
             bindings = self._bindings[module] = defaultdict(list)
             for statement in self._statements(module):
-                for name in _names_bound(statement):
+                for name in {*bound_by(statement), *altered_by(statement)}:
                     bindings[name].append(statement)
         return self._bindings[module]
 
     def _reach(self, function: Name, barred: frozenset[Name]) -> tuple[set[str], list[Name]]:
         """It errs towards too much: a name is followed into every file that is mentioned."""
         if (function, barred) not in self._reached:
-            words: set[str] = set()
-            seen: dict[Name, list[ast.stmt]] = {}
-            waiting = [function]
-            while waiting:
-                if (current := waiting.pop()) in seen or current in barred:
-                    continue
-                bound = self._bound_in(current.module)
-                seen[current] = statements = bound.get(current.name) or bound.get("*", [])
-                found = {word for statement in statements for word in _words(statement)}
-                found |= {current.name} if statements else set()
-                words |= found
-                nearby = (w for name in found for s in bound.get(name, ()) for w in _imported(s))
-                modules = {current.module, *found, *nearby} & self._file_of.keys()
-                waiting += [
-                    Name(module, name) for module in sorted(modules) for name in sorted(found)
-                ]
+            names = reached([function], lambda name: self._next_to(name, barred))
+            words = {word for name in names for word in self._words_of(name)}
             functions = [
                 name
-                for name, statements in seen.items()
-                if any(isinstance(statement, ast.FunctionDef) for statement in statements)
+                for name in names
+                if any(isinstance(s, ast.FunctionDef) for s in self._definitions_of(name))
             ]
             self._reached[function, barred] = words, functions
         return self._reached[function, barred]
 
+    def _definitions_of(self, name: Name) -> list[ast.stmt]:
+        bound = self._bound_in(name.module)
+        return bound.get(name.name) or bound.get("*", [])
 
-def top_name(file: str) -> str:
-    """The first word of an import or a path that leads to the file."""
-    return re.split(r"[./]", file)[0]
+    def _words_of(self, name: Name) -> set[str]:
+        statements = self._definitions_of(name)
+        words = {word for statement in statements for word in mentioned_by(statement)}
+        return words | {name.name} if statements else words
+
+    def _next_to(self, name: Name, barred: frozenset[Name]) -> list[Name]:
+        words, bound = self._words_of(name), self._bound_in(name.module)
+        aliased = (module for word in words for s in bound.get(word, ()) for module in _imported(s))
+        modules = {name.module, *words, *aliased} & self._file_of.keys()
+        found = (Name(module, word) for module in sorted(modules) for word in sorted(words))
+        return [other for other in found if other not in barred]
 
 
 def _module_of(file: str) -> str:
@@ -124,31 +110,6 @@ def _module_of(file: str) -> str:
 
 def _end(node: ast.stmt) -> int:
     return node.end_lineno or node.lineno
-
-
-def _names_bound(statement: ast.stmt) -> Iterator[str]:
-    if isinstance(statement, _DEFINITIONS):
-        yield statement.name
-        return
-    for node in ast.walk(statement):
-        match node:
-            case ast.Name(id=name, ctx=ast.Store()) | ast.FunctionDef(name=name):
-                yield name
-            case ast.Attribute(value=ast.Name(id=name), ctx=ast.Store()):
-                yield name
-            case ast.alias():
-                yield node.asname or node.name.partition(".")[0]
-
-
-def _words(statement: ast.stmt) -> Iterator[str]:
-    for node in ast.walk(statement):
-        match node:
-            case ast.Name(id=word) | ast.Attribute(attr=word) | ast.alias(name=word):
-                yield word
-            case ast.ImportFrom(module=str(word)):
-                yield word
-            case ast.Constant(value=str(word)) if word.isidentifier():
-                yield word
 
 
 def _imported(statement: ast.stmt) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""Work that was written for another Python or other libraries than the grader's."""
+"""Other Pythons, each with its own libraries, in which workers can run."""

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from autograder.sandbox.protocol import wire
 
-AccidentKind = Literal[
+CallErrorKind = Literal[
     "raised",  # `detail` is the exception's message
     "missing",  # `detail` is the name that does not exist
     "withheld",  # `detail` is the library function that was called
@@ -63,10 +63,10 @@ class Reply:
 
 
 @dataclass(eq=False)
-class Accident(Exception):
+class CallError(Exception):
     """Student code gave no value. All but `kind` is the worker's word, and may quote its input."""
 
-    kind: AccidentKind
+    kind: CallErrorKind
     detail: str = ""
     classes: tuple[str, ...] = ()
     frames: tuple[Frame, ...] = ()

@@ -13,7 +13,7 @@ import psutil
 from autograder.sandbox.confinement import scratch
 from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.channel import MAX_REPLY_BYTES, Channel
-from autograder.sandbox.protocol.messages import Accident, AccidentKind, Frame, Reply, Skip
+from autograder.sandbox.protocol.messages import CallError, CallErrorKind, Frame, Reply, Skip
 from autograder.sandbox.trusted.host import Sandbox, SandboxFault
 from autograder.sandbox.trusted.watchdog import TICK_SECONDS, Allowance, Watchdog
 from autograder.sandbox.worker.serving import WHERE_SIGNAL
@@ -23,7 +23,7 @@ Lender = Callable[[str, str, bytes], Any]
 _MOST_MESSAGES = 20_000
 _STARVED_AFTER_SECONDS = 1800
 _IMPORT_PATIENCE = 5
-_REPORTED_KINDS: tuple[AccidentKind, ...] = (
+_REPORTED_KINDS: tuple[CallErrorKind, ...] = (
     "raised",
     "missing",
     "withheld",
@@ -48,7 +48,7 @@ class Connection:
         sandbox: Sandbox,
         files: Mapping[str, bytes],
         greeting: list[Any],
-        ledger: Usage,
+        usage: Usage,
         lifetime: float,
     ) -> None:
         self.is_alive = True
@@ -56,7 +56,7 @@ class Connection:
         self.seconds_spent = 0.0
         self.statements: list[tuple[str, int, Allowance]] = []
         self._sandbox = sandbox
-        self._usage = ledger
+        self._usage = usage
         self._lifetime = lifetime
         self._claimed_seconds = self._lent_seconds = self._waited_for_lender = 0.0
         connection, process_id = sandbox.start_worker(files)
@@ -93,7 +93,7 @@ class Connection:
             raise wire.WireError("too many messages")
         except wire.WireError:
             self.close()
-            raise Accident("garbled") from None
+            raise CallError("garbled") from None
         except (EOFError, ConnectionError, psutil.NoSuchProcess):
             self._report_death()
 
@@ -116,14 +116,14 @@ class Connection:
                     case [str(function), int(argument) | str(argument)]:
                         return Reply(wire.decode(data), (function, argument))
                 return Reply(wire.decode(data), None, hashlib.sha256(data).digest())
-            case ["accident", str(kind), str(detail), list(classes), frames, *usage]:
+            case ["error", str(kind), str(detail), list(classes), frames, *usage]:
                 match usage:
                     case [float(seconds), bytes(out), bytes(err)] if kind in _REPORTED_KINDS:
                         self._account(seconds, out, err)
                         if kind in ("memory", "output"):
                             self.close()
                         names = tuple(name[:80] for name in classes[:12] if isinstance(name, str))
-                        raise Accident(kind, detail[:400], names, _frames(frames))
+                        raise CallError(kind, detail[:400], names, _frames(frames))
             case ["enter", str(file), int(line), bool(is_import)] if len(self.statements) < 100:
                 patience = _IMPORT_PATIENCE if is_import else 1
                 allowance = Allowance(per_statement.cpu * patience, per_statement.idle)
@@ -172,7 +172,7 @@ class Connection:
             self.close()
             raise SandboxFault("The machine is too busy to run the student's code.")
 
-    def _stop(self, kind: AccidentKind) -> NoReturn:
+    def _stop(self, kind: CallErrorKind) -> NoReturn:
         """Ask the worker which line it is on, then end it."""
         frames: tuple[Frame, ...] = ()
         with contextlib.suppress(OSError, EOFError, wire.WireError, psutil.Error):
@@ -183,18 +183,18 @@ class Connection:
                     frames = _frames(reported)
         self._claimed_seconds = float("inf")
         self.close()
-        raise Accident(kind, frames=frames)
+        raise CallError(kind, frames=frames)
 
     def _report_death(self) -> NoReturn:
         has_ended = self._has_ended()
         exit_code = self.close()
         if not has_ended:
-            raise Accident("garbled")
+            raise CallError("garbled")
         if exit_code == -signal.SIGKILL and "seccomp" in self._sandbox.layers:
             # A worker under seccomp can signal nobody, itself included.
             raise SandboxFault("A worker was killed from outside. Is the machine out of memory?")
         how = signal.strsignal(-exit_code) if exit_code < 0 else f"exit status {exit_code}"
-        raise Accident("crashed", how or "a signal")
+        raise CallError("crashed", how or "a signal")
 
     def _has_ended(self) -> bool:
         """False if it only hung up. A dying process closes its files a moment before it ends."""

@@ -1,15 +1,14 @@
 """The narrow door to one submission's code: load it, call it, read a name.
 
-A session starts a worker when it needs one, and a new one after an accident has ended the last.
+A session starts a worker when it needs one, and a new one after an error has ended the last.
 """
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from autograder.sandbox.protocol import wire
-from autograder.sandbox.protocol.messages import Accident, Reply, Skip, Step
+from autograder.sandbox.protocol.messages import CallError, Reply, Skip, Step
 from autograder.sandbox.trusted.connection import Connection, Usage
 from autograder.sandbox.trusted.host import Sandbox
 from autograder.sandbox.trusted.watchdog import Allowance
@@ -17,7 +16,6 @@ from autograder.sandbox.trusted.watchdog import Allowance
 Lent = Mapping[str, Mapping[str, Callable[[bytes], Any]]]
 
 _MOST_HUNG_STATEMENTS = 8
-_MOST_ACCIDENTS = 500
 _WHY_SKIPPED = {
     "timeout": "it ran too long",
     "idle": "it waited too long",
@@ -27,13 +25,13 @@ _WHY_SKIPPED = {
 
 
 class Session:
-    """Any method that reaches student code may raise Accident (theirs) or SandboxFault (ours).
+    """Any method that reaches student code may raise CallError (theirs) or SandboxFault (ours).
 
     `seconds` and `idle_seconds` limit each call and each top-level statement, and `lifetime` one
     worker. `deadline` is a `time.monotonic()` value. Given a function for its `sandbox`, a session
     calls it when it first needs a worker.
 
-    `accidents` are all that its calls have met, and `answered` the names that have given a value.
+    `skips` may be shown to the student. `skip_count` also counts those that may not.
     """
 
     def __init__(
@@ -47,11 +45,10 @@ class Session:
         deadline: float | None = None,
     ) -> None:
         self.files = files
-        self.usage = self.ledger = Usage()  # `ledger` is its released name.
+        self.usage = Usage()
         self.skips: dict[tuple[str, int], Skip] = {}
         self.sources: dict[str, str] = {}
-        self.accidents: list[Accident] = []
-        self.answered: set[str] = set()
+        self.skip_count = 0
         self._sandbox = sandbox
         self._seconds, self._idle_seconds, self._lifetime = seconds, idle_seconds, lifetime
         self._deadline = deadline
@@ -110,13 +107,10 @@ class Session:
                 self._has_seen_input = True
                 message = ["call", [step.packed for step in steps], watch_arguments]
                 reply = self._request(message, seconds, idle_seconds)
-            except Accident as accident:
-                if not self._skip_culprit(accident):
-                    if len(self.accidents) < _MOST_ACCIDENTS:
-                        self.accidents.append(replace(accident))  # A copy holds no traceback.
+            except CallError as error:
+                if not self._skip_culprit(error):
                     raise
             else:
-                self.answered.update(step.name for step in steps)
                 self._loaded.update(step.keep for step in steps if step.keep)
                 return reply
 
@@ -131,7 +125,7 @@ class Session:
 
     def _request(self, message: list[Any], seconds: float | None, idle: float | None) -> Reply:
         if self._deadline is not None and time.monotonic() > self._deadline:
-            raise Accident("deadline")
+            raise CallError("deadline")
         connection = self._connection = self._connection or self._connect()
         allowance = Allowance(seconds or self._seconds, idle or self._idle_seconds)
         per_statement = Allowance(self._seconds, self._idle_seconds)
@@ -143,6 +137,7 @@ class Session:
                 self.skips = {skip[:2]: skip for skip in connection.skips[:50]} | self.skips
             elif connection.skips:
                 self.has_unreported_skips = True
+            self.skip_count += len(connection.skips)
             connection.skips.clear()
 
     def _connect(self) -> Connection:
@@ -151,18 +146,18 @@ class Session:
         sandbox = self._sandbox() if callable(self._sandbox) else self._sandbox
         return Connection(sandbox, files, greeting, self.usage, self._lifetime)
 
-    def _skip_culprit(self, accident: Accident) -> bool:
+    def _skip_culprit(self, error: CallError) -> bool:
         """If a top-level statement ended the worker, have the next worker pass over it."""
         connection = self._connection
         if connection is None or connection.is_alive or not connection.statements:
             return False
-        if accident.kind == "deadline" or len(self._hung) >= _MOST_HUNG_STATEMENTS:
+        if error.kind == "deadline" or len(self._hung) >= _MOST_HUNG_STATEMENTS:
             return False
         file, line, _ = connection.statements[-1]
         if file not in self.files and file not in self.sources:
             return False
         self._hung.append((file, line))
-        reason = _WHY_SKIPPED.get(accident.kind, "it passed a limit")
+        reason = _WHY_SKIPPED.get(error.kind, "it passed a limit")
         self.skips[file, line] = Skip(file, line, reason)
         return True
 

@@ -19,11 +19,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from autograder.common.loader import Loader, describe
 from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.channel import MAX_REPLY_BYTES, Channel
 from autograder.sandbox.protocol.steps import MissingName, encode_result, perform
 from autograder.sandbox.worker import withheld
-from autograder.sandbox.worker.loader import Loader, describe
 
 WHERE_SIGNAL = signal.SIGUSR2
 MAX_OUTPUT_BYTES = 256 * 2**20
@@ -32,7 +32,7 @@ _KEPT_FRAMES = 8
 
 
 class _Refusal(BaseException):
-    """Ends a call with a kind of accident and its detail."""
+    """Ends a call with a kind of error and its detail."""
 
 
 class _Output(io.RawIOBase):
@@ -98,7 +98,7 @@ class Worker:
         try:
             reply = ["value", *action(*arguments)]
         except BaseException as error:
-            reply = ["accident", *self._explain(error)]
+            reply = ["error", *self._explain(error)]
         self.channel.send(*reply, self.cpu_seconds, *self._take_output(streams))
 
     def _load(self, name: str, source: str | None) -> list[Any]:
@@ -126,7 +126,7 @@ class Worker:
             self.cpu_seconds += _cpu_seconds() - started
 
     def _explain(self, error: BaseException) -> list[Any]:
-        """The kind of accident, its detail, the exception's classes, and the student's frames."""
+        """The kind of error, its detail, the exception's classes, and the student's frames."""
         frames = self._own_frames(traceback.walk_tb(error.__traceback__))
         classes = [cls.__name__ for cls in type(error).__mro__]
         error.__traceback__ = None  # Frees what a runaway function was holding.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autograder.sentiment.accuracy.reference_votes import Votes, Yardstick
+from autograder.sentiment.accuracy.reference_votes import ReferenceVotes, Votes
 
 # Agreement with the reference, where 0 is chance and 1 is complete. Above the first, it is a kNN
 # for sure. Slips in the vectors may take it down to the second, and no further while it still
@@ -29,25 +29,28 @@ class Credit:
 
 
 def credit_for(
-    predicted: np.ndarray, votes: Votes, yardstick: Yardstick, classifier_is_broken: bool = False
+    predicted: np.ndarray,
+    votes: Votes,
+    reference_votes: ReferenceVotes,
+    classifier_is_broken: bool = False,
 ) -> Credit:
     """`predicted` holds a class number for each query, or -1 for something that is no label.
 
     A classifier is broken if it does not vote among neighbours at all. A slip is not that.
     """
-    expected, own = yardstick.accuracy(votes.predicted), yardstick.accuracy(predicted)
+    expected, own = reference_votes.accuracy(votes.predicted), reference_votes.accuracy(predicted)
     if votes.allow(predicted).all():
         by_ties = f"Your order of ties gave {own:.4f}; ties neither help nor hurt."
         return Credit(expected, by_ties if own != expected else "")
 
-    on_secret = agreement(predicted, votes, ~yardstick.is_dev)
-    on_dev = agreement(predicted, votes, yardstick.is_dev)
+    on_secret = agreement(predicted, votes, ~reference_votes.is_dev)
+    on_dev = agreement(predicted, votes, reference_votes.is_dev)
     figures = (
         f"Its dev accuracy is {own:.4f} (the reference's {expected:.4f}). It agrees with the "
         f"reference by {on_dev:.2f} on dev and {on_secret:.2f} on secret sentences (0 is chance)."
     )
     is_one_sided = on_secret < min(_WEAK_AGREEMENT, on_dev / 2 - 0.1)
-    if is_one_sided or _knows_dev(predicted, votes, yardstick):
+    if is_one_sided or _knows_dev(predicted, votes, reference_votes):
         return Credit(
             None,
             "Your pipeline treats dev sentences differently from others.",
@@ -76,11 +79,11 @@ def agreement(predicted: np.ndarray, votes: Votes, among: np.ndarray | slice) ->
     return float((is_valid.mean() - by_chance) / (1 - by_chance)) if by_chance < 1 else 0.0
 
 
-def _knows_dev(predicted: np.ndarray, votes: Votes, yardstick: Yardstick) -> bool:
+def _knows_dev(predicted: np.ndarray, votes: Votes, reference_votes: ReferenceVotes) -> bool:
     """An honest slip loses about as often as it wins, and strays as much on dev as elsewhere."""
-    dev, is_valid = yardstick.is_dev, votes.allow(predicted)
-    is_right = predicted[dev] == yardstick.dev_truth
-    reference_is_right = votes.predicted[dev] == yardstick.dev_truth
+    dev, is_valid = reference_votes.is_dev, votes.allow(predicted)
+    is_right = predicted[dev] == reference_votes.dev_truth
+    reference_is_right = votes.predicted[dev] == reference_votes.dev_truth
     wins = np.sum(is_right & ~reference_is_right & ~is_valid[dev])
     losses = np.sum(~is_right & reference_is_right & ~is_valid[dev])
     knows_labels = wins - losses > _SUSPICIOUS_DEVIATIONS * math.sqrt(wins + losses)

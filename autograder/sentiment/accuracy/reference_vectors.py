@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from autograder.judge.cases.course_code import reference
+from autograder.judge.cases.reference import Reference
 
 TrainAndQueries = tuple[sparse.csr_array, sparse.csr_array]
 
@@ -16,7 +16,8 @@ TrainAndQueries = tuple[sparse.csr_array, sparse.csr_array]
 class ReferenceVectors:
     """No token spans a space, so each distinct word is preprocessed once, not each sentence."""
 
-    def __init__(self, train: Sequence[str], queries: Sequence[str]) -> None:
+    def __init__(self, reference: Reference, train: Sequence[str], queries: Sequence[str]) -> None:
+        self.reference = reference
         self._texts = train, queries
         self._counts: dict[bool, tuple[sparse.csr_array, list[str]]] = {}
 
@@ -24,12 +25,15 @@ class ReferenceVectors:
         """The training rows and the queries, as the classifier gets them."""
         counts, _ = self.counts(settings["stem"])
         n_train = len(self._texts[0])
-        return weigh(counts[:n_train], counts[n_train:], settings)
+        return weigh(self.reference, counts[:n_train], counts[n_train:], settings)
 
     def counts(self, stem: bool) -> tuple[sparse.csr_array, list[str]]:
         """A row for each training text and then each query, and the token of each column."""
         if stem not in self._counts:
-            vectorization, (word_counts, words) = reference("vectorization"), self._words
+            vectorization, (word_counts, words) = (
+                self.reference.module("vectorization"),
+                self._words,
+            )
             docs = [vectorization.preprocess(word, stem) for word in words]
             vocabulary = vectorization.build_vocabulary(docs)
             counts = word_counts @ vectorization.count_matrix(docs, vocabulary)
@@ -54,7 +58,10 @@ def count_rows(docs: Sequence[Sequence[str]], columns: dict[str, int]) -> sparse
 
 
 def weigh(
-    train: sparse.csr_array, queries: sparse.csr_array, settings: dict[str, Any]
+    reference: Reference,
+    train: sparse.csr_array,
+    queries: sparse.csr_array,
+    settings: dict[str, Any],
 ) -> TrainAndQueries:
     """Apply `min_df`, `binary` and `tfidf` to counts."""
     document_frequency = np.bincount(train.indices, minlength=train.shape[1])
@@ -64,6 +71,6 @@ def weigh(
         train, queries = train.sign(), queries.sign()
     if not settings["tfidf"]:
         return train.astype(np.int64), queries.astype(np.int64)
-    vectorization = reference("vectorization")
+    vectorization = reference.module("vectorization")
     idf = vectorization.inverse_document_frequency(train)
     return vectorization.tfidf(train, idf), vectorization.tfidf(queries, idf)

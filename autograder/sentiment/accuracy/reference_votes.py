@@ -8,12 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from autograder.corpus.loading import Corpus
-from autograder.judge.cases.answer_cache import Memo
-from autograder.judge.cases.course_code import reference
+from autograder.course import Course
+from autograder.judge.cases.answer_cache import AnswerCache
+from autograder.judge.cases.reference import Reference, reference_of
 from autograder.sandbox.protocol import wire
-from autograder.sentiment.accuracy.pipeline_driver import Pipeline
 from autograder.sentiment.accuracy.reference_vectors import ReferenceVectors
 from autograder.sentiment.accuracy.ties import possible_winners
+from autograder.sentiment.common.pipeline_driver import Pipeline
 
 QUERIES_PER_BATCH = 64
 _WORDS_PER_RUN = 3
@@ -33,10 +34,11 @@ class Votes:
         return self.possible[np.arange(len(predicted)), predicted] & (predicted >= 0)
 
 
-class Yardstick:
+class ReferenceVotes:
     """`queries` are the dev sentences and the secret ones, shuffled together."""
 
-    def __init__(self, corpus: Corpus, seed: int | str, n_secret: int = 256) -> None:
+    def __init__(self, course: Course, seed: int | str, n_secret: int = 256) -> None:
+        self._course, corpus = course, corpus_of(course)
         self.train = corpus.train["sentence"].tolist()
         self.labels, self.classes = numbered_labels(corpus)
         rng = random.Random(f"{seed} pipeline")
@@ -48,11 +50,11 @@ class Yardstick:
         truth = np.searchsorted(self.labels, np.array(corpus.dev["label"].tolist()))
         self.dev_truth = truth[np.array(order)[self.is_dev]]
         self.pipeline = Pipeline(self.train, self.labels[self.classes], self.queries)
-        self.vectors = ReferenceVectors(self.train, self.queries)
+        self.vectors = ReferenceVectors(reference_of(course), self.train, self.queries)
         self._scope = ("votes", corpus.fingerprint, str(seed), n_secret)
 
     def votes(self, settings: dict[str, Any]) -> Votes:
-        return remembered_votes(self._scope, self.vectors, self.classes, settings)
+        return remembered_votes(self._course, self._scope, self.vectors, self.classes, settings)
 
     def accuracy(self, predicted: np.ndarray) -> float:
         return float(np.mean(predicted[self.is_dev] == self.dev_truth))
@@ -75,6 +77,7 @@ class Yardstick:
 
 
 def remembered_votes(
+    course: Course,
     scope: tuple[object, ...],
     vectors: ReferenceVectors,
     classes: np.ndarray,
@@ -83,26 +86,32 @@ def remembered_votes(
     """`scope` must tell these texts from all others."""
 
     def compute() -> Any:
-        votes = vote(*vectors.weighed(settings), classes, settings)
+        votes = vote(vectors.reference, *vectors.weighed(settings), classes, settings)
         return wire.encode([votes.possible, votes.predicted])
 
-    memo = Memo(*scope, sorted(settings.items()))
-    stored = memo.get("votes", compute)
-    memo.save()
+    cache = AnswerCache(course, *scope, sorted(settings.items()))
+    stored = cache.get("votes", compute)
+    cache.save()
     return Votes(*wire.decode(stored))
 
 
 def vote(
+    reference: Reference,
     train: sparse.csr_array,
     queries: sparse.csr_array,
     classes: np.ndarray,
     settings: dict[str, Any],
 ) -> Votes:
     """`classes` gives each training row's class, numbered in the sorted order of the labels."""
-    rows = reference("knn")._distance_rows(queries, train, settings["metric"])
+    rows = reference.module("knn")._distance_rows(queries, train, settings["metric"])
     n_classes = int(classes.max()) + 1
     votes = [possible_winners(row, classes, n_classes, settings["k"]) for row in rows]
     return Votes(*map(np.array, zip(*votes, strict=True)))
+
+
+def corpus_of(course: Course) -> Corpus:
+    assert course.corpus, "This assignment's description asks for a corpus."
+    return course.corpus
 
 
 def numbered_labels(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:

@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from autograder.judge.cases.compare import Mismatch, as_array
-from autograder.judge.modules.examiner import Examiner
-from autograder.results import Check
-from autograder.sandbox.protocol.messages import Accident, Step
+from autograder.common.compare import Mismatch, as_array
+from autograder.course.settings import Limits
+from autograder.judge.modules.grader import ModuleGrader
+from autograder.sandbox.protocol.messages import CallError, Step
 from autograder.sandbox.trusted.session import Session
-from autograder.sentiment.accuracy import pipeline_driver
-from autograder.sentiment.accuracy.hyperparameters import read_final_settings
 from autograder.sentiment.accuracy.reference_votes import QUERIES_PER_BATCH
-from autograder.settings import Limits
+from autograder.sentiment.common import pipeline_driver
+from autograder.sentiment.common.hyperparameters import read_final_settings
 
 _DRIVER = "_pipeline_driver"
 _DRIVER_SOURCE = Path(pipeline_driver.__file__).read_text(encoding="utf-8")
@@ -25,7 +24,7 @@ _ROWS_PER_SQUARE = 9
 
 
 class StudentPipeline:
-    """One training set and its queries, for any student. Methods raise Accident or Mismatch."""
+    """One training set and its queries, for any student. Methods raise CallError or Mismatch."""
 
     def __init__(
         self, train: list[str], labels: np.ndarray, queries: list[str], limits: Limits
@@ -48,15 +47,15 @@ class StudentPipeline:
             raise Mismatch("FINAL_SETTINGS['k'] is more than the number of training rows.")
         return settings
 
-    def predict(self, examiner: Examiner, settings: dict[str, Any]) -> list[int]:
+    def predict(self, grader: ModuleGrader, settings: dict[str, Any]) -> list[int]:
         """A class number for each query, or -1 for something that is no label."""
-        session, limits = examiner.session, self._limits
+        session, limits = grader.session, self._limits
         require_files(session, "vectorization.py", "knn.py")
         starts = range(0, self._n_queries, QUERIES_PER_BATCH)
         budget = Budget(session, limits.pipeline_seconds)
         # Allow for uneven batches, but do not wait minutes for one that will never end.
         per_batch = max(limits.large_call_seconds, 3 * limits.pipeline_seconds / len(starts))
-        if any(failure.is_runaway for failure in examiner.failures.values()):
+        if any(failure.is_runaway for failure in grader.failures.values()):
             fit = Step("trial", "fit", (settings | {"k": 1, "min_df": 1},))
             predict = Step("trial", "predict", (0, 4))
             budget.call(limits.call_seconds, self._build_trial, fit, predict)
@@ -87,7 +86,7 @@ class StudentPipeline:
         try:
             reply = session.call(steps, self._limits.large_call_seconds, watch_arguments=False)
             return bool(np.mean(self._class_numbers(reply.value, len(squares)) == colours) > 0.85)
-        except (Accident, Mismatch):
+        except (CallError, Mismatch):
             return False
 
     def _class_numbers(self, predictions: Any, count: int) -> list[int]:
@@ -110,15 +109,8 @@ class Budget:
 
     def call(self, seconds: float, *steps: Step) -> Any:
         if (left := self._stop_at - self._session.seconds_spent) <= 0:
-            raise Accident("timeout")
+            raise CallError("timeout")
         return self._session.call(steps, min(seconds, left), watch_arguments=False).value
-
-
-def report_fault(check: Check, fault: Accident | Mismatch, examiner: Examiner) -> None:
-    if isinstance(fault, Accident):
-        examiner.report_accident(check, fault)
-    else:
-        check.outcome, check.message = fault.outcome, fault.summary
 
 
 def require_files(session: Session, *files: str) -> None:

@@ -3,19 +3,16 @@
 import itertools
 import math
 import re
-import tomllib
-from collections import ChainMap
-from dataclasses import dataclass
 from typing import Any
 
-from autograder import description
-from autograder.corpus.loading import Corpus
-from autograder.judge.cases.answer_cache import Memo
-from autograder.judge.cases.course_code import reference
-from autograder.judge.plugins import reference_for
-from autograder.judge.submission import Submission
-from autograder.sentiment.accuracy.hyperparameters import BASELINE
-from autograder.sentiment.accuracy.reference_votes import Yardstick
+from pydantic import BaseModel
+
+from autograder.course import Course
+from autograder.judge.cases.answer_cache import AnswerCache
+from autograder.sentiment.accuracy.reference_votes import ReferenceVotes, corpus_of
+from autograder.sentiment.common.hyperparameters import BASELINE
+from autograder.submission import Submission
+from autograder.toml_files import read_toml
 
 # The margins that SST-2's thresholds leave below the reference's accuracies.
 _BASELINE_MARGIN = 0.01
@@ -24,33 +21,32 @@ _KS = (1, 5, 15, 25)
 _MIN_DFS = (1, 2, 5)
 
 
-@dataclass(frozen=True)
-class Thresholds:
+class Thresholds(BaseModel, frozen=True):
     baseline: float
     steps: tuple[float, ...]
     best_settings: dict[str, Any]
 
 
-def thresholds_for(corpus: Corpus) -> Thresholds:
-    described = description.current().corpus
-    assert described is not None
-    known = [tomllib.loads(file.read_text(encoding="utf-8"))["corpora"] for file in described.files]
-    values = ChainMap(*known).get(corpus.fingerprint)
-    if values is None:
-        memo = Memo("thresholds", corpus.fingerprint)
-        values = memo.get("thresholds", lambda: _calibrate(corpus))
-        memo.save()
-    return Thresholds(values["baseline"], tuple(values["steps"]), values["best_settings"])
+class _Known(BaseModel):
+    """By the corpus's fingerprint."""
+
+    corpora: dict[str, Thresholds]
 
 
-def reference_submission(corpus: Corpus) -> Submission:
-    """The released name of `plugins.reference_for`."""
-    return reference_for(corpus)
+def thresholds_for(course: Course) -> Thresholds:
+    described, fingerprint = course.assignment.corpus, corpus_of(course).fingerprint
+    for file in described.files if described else ():
+        if known := read_toml(file, _Known).corpora.get(fingerprint):
+            return known
+    cache = AnswerCache(course, "thresholds", fingerprint)
+    values = cache.get("thresholds", lambda: _calibrate(course))
+    cache.save()
+    return Thresholds(**values)
 
 
-def with_best_settings(solution: Submission, corpus: Corpus) -> Submission:
+def with_best_settings(solution: Submission, course: Course) -> Submission:
     """One of the course's solutions, with the FINAL_SETTINGS that suit this corpus."""
-    source, best = solution.files["tuning.py"].decode(), thresholds_for(corpus).best_settings
+    source, best = solution.files["tuning.py"].decode(), thresholds_for(course).best_settings
     n_changed = 0
     for key, value in best.items():
         literal = repr(value).replace("'", '"')
@@ -61,11 +57,11 @@ def with_best_settings(solution: Submission, corpus: Corpus) -> Submission:
     return Submission({**solution.files, "tuning.py": source.encode()})
 
 
-def _calibrate(corpus: Corpus) -> dict[str, Any]:
-    yardstick = Yardstick(corpus, seed="calibration", n_secret=0)
-    best_settings = _search(yardstick)
+def _calibrate(course: Course) -> dict[str, Any]:
+    reference_votes = ReferenceVotes(course, seed="calibration", n_secret=0)
+    best_settings = _search(reference_votes)
     baseline, best = (
-        yardstick.accuracy(yardstick.votes(settings).predicted)
+        reference_votes.accuracy(reference_votes.votes(settings).predicted)
         for settings in (BASELINE, best_settings)
     )
     steps = [_round_down(best - margin) for margin in _STEP_MARGINS]
@@ -78,14 +74,14 @@ def _calibrate(corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def _search(yardstick: Yardstick) -> dict[str, Any]:
-    scored = []
+def _search(reference_votes: ReferenceVotes) -> dict[str, Any]:
+    scored, reference = [], reference_votes.vectors.reference
     for stem, binary, min_df in itertools.product((True, False), (False, True), _MIN_DFS):
         settings = BASELINE | {"stem": stem, "binary": binary, "min_df": min_df}
-        train, dev = yardstick.vectors.weighed(settings)
-        _, indices = reference("knn").nearest_neighbors(dev, train, max(_KS))
-        neighbors = yardstick.classes[indices]
-        by_k = reference("tuning").accuracy_by_k(neighbors, yardstick.dev_truth, _KS)
+        train, dev = reference_votes.vectors.weighed(settings)
+        _, indices = reference.module("knn").nearest_neighbors(dev, train, max(_KS))
+        neighbors = reference_votes.classes[indices]
+        by_k = reference.module("tuning").accuracy_by_k(neighbors, reference_votes.dev_truth, _KS)
         scored += [(accuracy, settings | {"k": k}) for k, accuracy in by_k.items()]
     return max(scored, key=lambda pair: pair[0])[1]
 

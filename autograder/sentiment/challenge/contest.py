@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from autograder.corpus.loading import Corpus
-from autograder.judge.cases.compare import Mismatch
+from autograder.common.compare import Mismatch
+from autograder.course import Course
+from autograder.judge.cases.reference import reference_of
+from autograder.sentiment.accuracy.held_out_score import HeldOutScore
 from autograder.sentiment.accuracy.reference_vectors import ReferenceVectors, count_rows, weigh
-from autograder.sentiment.accuracy.reference_votes import numbered_labels, vote
+from autograder.sentiment.accuracy.reference_votes import corpus_of, numbered_labels, vote
 from autograder.sentiment.accuracy.thresholds import thresholds_for
-from autograder.sentiment.held_out.scoring import HeldOutScore
 from autograder.text import clip
 
 FEATURES_PER_TEXT = 20
@@ -26,17 +27,18 @@ _SENTENCES_COMPARED = 2000
 Numberer = Callable[[list[str], np.ndarray], Any]
 
 
-def classifier_settings(corpus: Corpus) -> dict[str, Any]:
+def classifier_settings(course: Course) -> dict[str, Any]:
     """Those that are best for plain words, so that any gain is the features' own."""
-    best = thresholds_for(corpus).best_settings
+    best = thresholds_for(course).best_settings
     return {name: value for name, value in best.items() if name != "stem"}
 
 
 class Contest:
     """An entry gets train, dev and test shuffled together, and no label of any."""
 
-    def __init__(self, corpus: Corpus, seed: int | str) -> None:
-        self._corpus, self._settings = corpus, classifier_settings(corpus)
+    def __init__(self, course: Course, seed: int | str) -> None:
+        self._corpus = corpus = corpus_of(course)
+        self._reference, self._settings = reference_of(course), classifier_settings(course)
         frames = [corpus.train, corpus.dev, corpus.test if corpus.test_labels else None]
         self._texts = [text for f in frames if f is not None for text in f["sentence"].tolist()]
         positions = range(len(self._texts))
@@ -55,8 +57,12 @@ class Contest:
     def scores(self, counts: sparse.csr_array) -> tuple[HeldOutScore, HeldOutScore | None]:
         """On dev, and on test if staff hold its labels."""
         corpus, (labels, classes) = self._corpus, numbered_labels(self._corpus)
-        train, queries = weigh(counts[: len(classes)], counts[len(classes) :], self._settings)
-        predicted = labels[vote(train, queries, classes, self._settings).predicted].tolist()
+        train, queries = weigh(
+            self._reference, counts[: len(classes)], counts[len(classes) :], self._settings
+        )
+        predicted = labels[
+            vote(self._reference, train, queries, classes, self._settings).predicted
+        ].tolist()
         on_dev, on_test = predicted[: len(corpus.dev)], predicted[len(corpus.dev) :]
         dev = HeldOutScore.of(on_dev, corpus.dev["label"].tolist())
         return dev, HeldOutScore.of(on_test, corpus.test_labels) if corpus.test_labels else None
@@ -74,7 +80,7 @@ class Contest:
     @cached_property
     def _plain_patterns(self) -> list[list[int]]:
         texts = self._texts[-_SENTENCES_COMPARED:]
-        vectors = ReferenceVectors(texts, [])
+        vectors = ReferenceVectors(self._reference, texts, [])
         plain = [vectors.counts(stem)[0] for stem in (True, False)]
         plain += [count_rows([case(t).split() for t in texts], {}) for case in (str, str.lower)]
         return [_pattern(counts) for counts in plain]

@@ -1,27 +1,28 @@
 """The challenge as a part: one check, and two entries for the leaderboard."""
 
 import math
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.corpus.loading import Corpus
+from autograder.common.compare import Mismatch
+from autograder.course import Course
 from autograder.course.tasks import SOLUTION
-from autograder.judge.cases.answer_cache import Memo
-from autograder.judge.cases.compare import Mismatch
-from autograder.judge.feedback.accidents import traceback
-from autograder.judge.modules.examiner import Examiner
+from autograder.judge.cases.answer_cache import AnswerCache
+from autograder.judge.modules.call_errors import traceback
+from autograder.judge.modules.grader import ModuleGrader
 from autograder.judge.plugins import Plugin
-from autograder.judge.submission import Submission
 from autograder.results import Check, Result
-from autograder.sandbox.protocol.messages import Accident, Step
-from autograder.sentiment.accuracy.student_pipeline import Budget, report_fault, require_files
+from autograder.sandbox.protocol.messages import CallError, Step
+from autograder.sentiment.accuracy.held_out_score import HeldOutScore
+from autograder.sentiment.accuracy.reference_votes import corpus_of
+from autograder.sentiment.accuracy.student_pipeline import Budget, require_files
 from autograder.sentiment.accuracy.thresholds import thresholds_for
 from autograder.sentiment.challenge import features_driver, solution
 from autograder.sentiment.challenge.contest import Contest, classifier_settings
-from autograder.sentiment.held_out.scoring import HeldOutScore
-from autograder.settings import Settings
+from autograder.submission import Submission
 
 FILE_NAME = "challenge.py"
 _DRIVER = "_features_driver"
@@ -47,43 +48,41 @@ class _Standard(NamedTuple):
 class ChallengePart(Plugin):
     """The points are for a sound entry, not for a rank: students have the dev labels."""
 
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        super().__init__(corpus, settings)
-        self._contest = Contest(corpus, settings.seed)
-        self._standard = _standard(corpus)
+    @cached_property
+    def _contest(self) -> Contest:
+        return Contest(self.course, self.settings.seed)
 
-    @classmethod
-    def blank_checks(cls) -> list[Check]:
+    @cached_property
+    def _standard(self) -> _Standard:
+        return _standard_of(self.course)
+
+    def blank_checks(self) -> list[Check]:
         title = "Your own features reach the challenge's target"
         return [Check(id="challenge.entry", part="challenge", title=title, rule=_RULE, max_score=1)]
 
-    @classmethod
-    def adapt_reference(cls, reference: Submission, corpus: Corpus) -> Submission:
+    def adapt_reference(self, reference: Submission) -> Submission:
         return Submission({FILE_NAME: _SOLUTION_SOURCE.encode(), **reference.files})
 
-    @classmethod
-    def facts(cls, corpus: Corpus, settings: Settings) -> dict[str, Any]:
-        return {"challenge_target": _standard(corpus).target}
+    def facts(self) -> dict[str, Any]:
+        return {"challenge_target": self._standard.target}
 
-    @classmethod
-    def handed_out(cls, corpus: Corpus, settings: Settings) -> dict[str, str]:
-        values = classifier_settings(corpus) | {"target": _standard(corpus).target}
+    def handed_out(self) -> dict[str, str]:
+        values = classifier_settings(self.course) | {"target": self._standard.target}
         script = _TRIAL_SCRIPT.read_text(encoding="utf-8")
         return {
             FILE_NAME: SOLUTION.sub(r"\g<indent>raise NotImplementedError\n", _SOLUTION_SOURCE),
             _TRIAL_SCRIPT.name: script.replace("Any] = {}", f"Any] = {values}"),
         }
 
-    @classmethod
-    def inputs(cls, corpus: Corpus, settings: Settings) -> str:
-        return corpus.test_fingerprint
+    def inputs(self) -> str:
+        return self.corpus.test_fingerprint
 
-    def score(self, examiner: Examiner, result: Result) -> list[Check]:
+    def score(self, grader: ModuleGrader, result: Result) -> list[Check]:
         [check] = checks = self.blank_checks()
         try:
-            dev, test = self._examine(examiner, check)
-        except (Accident, Mismatch) as fault:
-            report_fault(check, fault, examiner)
+            dev, test = self._examine(grader, check)
+        except (CallError, Mismatch) as fault:
+            grader.report_fault(check, fault)
             return checks
         result.measures["Challenge dev accuracy"] = dev.accuracy
         if test:
@@ -93,20 +92,20 @@ class ChallengePart(Plugin):
             )
         return checks
 
-    def replay(self, examiner: Examiner) -> list[Check]:
+    def replay(self, grader: ModuleGrader) -> list[Check]:
         [check] = checks = self.blank_checks()
         try:
-            self._examine(examiner, check)
-        except (Accident, Mismatch) as fault:
-            report_fault(check, fault, examiner)
-            if isinstance(fault, Accident):
-                check.traceback = traceback(fault, examiner.session.files, trusted=True)
+            self._examine(grader, check)
+        except (CallError, Mismatch) as fault:
+            grader.report_fault(check, fault)
+            if isinstance(fault, CallError):
+                check.traceback = traceback(fault, grader.session.files, trusted=True)
         return checks
 
     def _examine(
-        self, examiner: Examiner, check: Check
+        self, grader: ModuleGrader, check: Check
     ) -> tuple[HeldOutScore, HeldOutScore | None]:
-        session, seconds = examiner.session, self.settings.limits.pipeline_seconds
+        session, seconds = grader.session, self.settings.limits.pipeline_seconds
         require_files(session, FILE_NAME)
         session.restart()
         session.define(_DRIVER, _DRIVER_SOURCE)
@@ -133,18 +132,20 @@ class ChallengePart(Plugin):
         return dev, test
 
 
-def _standard(corpus: Corpus) -> _Standard:
+def _standard_of(course: Course) -> _Standard:
+    corpus = corpus_of(course)
+
     def measure() -> list[Any]:
-        contest = Contest(corpus, seed="standard")
+        contest = Contest(course, seed="standard")
         counts = contest.counts(features_driver.Numbering(solution.features).rows)
         reached = math.floor(contest.scores(counts)[0].accuracy * 100) / 100
         return [
-            min(thresholds_for(corpus).baseline, reached),
+            min(thresholds_for(course).baseline, reached),
             contest.is_bag_of_words(counts),
             max(_MOST_MATCHES, 3 * contest.matches(counts)),
         ]
 
-    memo = Memo("challenge", corpus.fingerprint, corpus.test_fingerprint)
-    standard = _Standard(*memo.get("standard", measure))
-    memo.save()
+    cache = AnswerCache(course, "challenge", corpus.fingerprint, corpus.test_fingerprint)
+    standard = _Standard(*cache.get("standard", measure))
+    cache.save()
     return standard

@@ -5,29 +5,35 @@ published corpus can be looked up.
 """
 
 import random
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from autograder.corpus.loading import Corpus
+from autograder.common.compare import Mismatch
+from autograder.course import Course
 from autograder.errors import SetupError
-from autograder.judge.cases.compare import Mismatch
-from autograder.judge.modules.examiner import Examiner
+from autograder.judge.cases.reference import reference_of
+from autograder.judge.modules.grader import ModuleGrader
 from autograder.judge.plugins import Plugin
-from autograder.judge.submission import Submission
 from autograder.results import Check, Result
-from autograder.sandbox.protocol.messages import Accident
+from autograder.sandbox.protocol.messages import CallError
 from autograder.sentiment.accuracy.credit import LEAST_AGREEMENT, agreement
-from autograder.sentiment.accuracy.reference_vectors import ReferenceVectors
-from autograder.sentiment.accuracy.reference_votes import Votes, numbered_labels, remembered_votes
-from autograder.sentiment.accuracy.student_pipeline import StudentPipeline, report_fault
-from autograder.sentiment.accuracy.thresholds import thresholds_for, with_best_settings
-from autograder.sentiment.held_out.predictions_file import (
+from autograder.sentiment.accuracy.predictions_file import (
     FILE_NAME,
     predictions_text,
     read_predictions,
 )
-from autograder.settings import Settings
+from autograder.sentiment.accuracy.reference_vectors import ReferenceVectors
+from autograder.sentiment.accuracy.reference_votes import (
+    Votes,
+    corpus_of,
+    numbered_labels,
+    remembered_votes,
+)
+from autograder.sentiment.accuracy.student_pipeline import StudentPipeline
+from autograder.sentiment.accuracy.thresholds import thresholds_for, with_best_settings
+from autograder.submission import Submission
 
 _RULE = (
     "A3: `predictions.tsv` has one label for each row of `data/test.tsv`, as your pipeline gives "
@@ -39,58 +45,61 @@ _LEAST_SHARE_ALIKE = 0.95
 
 
 class PredictionsPart(Plugin):
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        super().__init__(corpus, settings)
-        self._test = test = _TestSet(corpus)
-        rows = range(len(test.sentences))
-        rng = random.Random(f"{settings.seed} predictions")
-        self._sample = rng.sample(rows, min(_SAMPLE_ROWS, len(rows)))
-        queries = [test.sentences[row] for row in self._sample]
-        labels = test.labels[test.classes]
-        self._pipeline = StudentPipeline(test.train, labels, queries, settings.limits)
+    @cached_property
+    def _test(self) -> "_TestSet":
+        return _TestSet(self.course)
 
-    @classmethod
-    def blank_checks(cls) -> list[Check]:
+    @cached_property
+    def _sample(self) -> list[int]:
+        rows = range(len(self._test.sentences))
+        rng = random.Random(f"{self.settings.seed} predictions")
+        return rng.sample(rows, min(_SAMPLE_ROWS, len(rows)))
+
+    @cached_property
+    def _pipeline(self) -> StudentPipeline:
+        test = self._test
+        queries = [test.sentences[row] for row in self._sample]
+        return StudentPipeline(test.train, test.labels[test.classes], queries, self.settings.limits)
+
+    def blank_checks(self) -> list[Check]:
         title = "predictions.tsv has your pipeline's labels for the test set"
         return [
             Check(id="predictions.file", part="predictions", title=title, rule=_RULE, max_score=1)
         ]
 
-    @classmethod
-    def adapt_reference(cls, reference: Submission, corpus: Corpus) -> Submission:
-        test = _TestSet(corpus)
-        labels = test.labels[test.votes(thresholds_for(corpus).best_settings).predicted]
-        files = with_best_settings(reference, corpus).files
+    def adapt_reference(self, reference: Submission) -> Submission:
+        test = self._test
+        labels = test.labels[test.votes(thresholds_for(self.course).best_settings).predicted]
+        files = with_best_settings(reference, self.course).files
         return Submission({**files, FILE_NAME: predictions_text(labels.tolist()).encode()})
 
-    @classmethod
-    def inputs(cls, corpus: Corpus, settings: Settings) -> str:
-        return _TestSet(corpus).fingerprint
+    def inputs(self) -> str:
+        return self._test.fingerprint
 
-    def score(self, examiner: Examiner, result: Result) -> list[Check]:
-        return self.replay(examiner)
+    def score(self, grader: ModuleGrader, result: Result) -> list[Check]:
+        return self.replay(grader)
 
-    def replay(self, examiner: Examiner) -> list[Check]:
+    def replay(self, grader: ModuleGrader) -> list[Check]:
         [check] = checks = self.blank_checks()
         try:
-            self._examine(examiner)
+            self._examine(grader)
             check.outcome, check.score = "passed", check.max_score
-        except (Accident, Mismatch) as fault:
-            report_fault(check, fault, examiner)
+        except (CallError, Mismatch) as fault:
+            grader.report_fault(check, fault)
         return checks
 
-    def _examine(self, examiner: Examiner) -> None:
-        labels = read_predictions(examiner.session.files, self.corpus)
+    def _examine(self, grader: ModuleGrader) -> None:
+        labels = read_predictions(grader.session.files, self.corpus)
         handed_in = np.searchsorted(self._test.labels, labels)
-        self._pipeline.start(examiner.session)
-        settings = self._pipeline.final_settings(examiner.session)
+        self._pipeline.start(grader.session)
+        settings = self._pipeline.final_settings(grader.session)
         votes = self._test.votes(settings)
         is_valid = votes.allow(handed_in)
         if is_valid.mean() >= _LEAST_SHARE_ALIKE:
             return
         if agreement(handed_in, votes, slice(None)) >= LEAST_AGREEMENT:
             # A slip in the pipeline was paid for where it is.
-            own = self._pipeline.predict(examiner, settings)
+            own = self._pipeline.predict(grader, settings)
             is_explained = (own == handed_in[self._sample]) | is_valid[self._sample]
             if is_explained.mean() >= _LEAST_SHARE_ALIKE:
                 return
@@ -101,7 +110,8 @@ class PredictionsPart(Plugin):
 
 
 class _TestSet:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, course: Course) -> None:
+        self._course, corpus = course, corpus_of(course)
         if corpus.test is None:
             raise SetupError(
                 f"The course file sets the part 'predictions', but {corpus.name} has no test set. "
@@ -111,7 +121,7 @@ class _TestSet:
         self._scope = "test votes", corpus.fingerprint, self.fingerprint
         self.train, self.sentences = (f["sentence"].tolist() for f in (corpus.train, corpus.test))
         self.labels, self.classes = numbered_labels(corpus)
-        self._vectors = ReferenceVectors(self.train, self.sentences)
+        self._vectors = ReferenceVectors(reference_of(course), self.train, self.sentences)
 
     def votes(self, settings: dict[str, Any]) -> Votes:
-        return remembered_votes(self._scope, self._vectors, self.classes, settings)
+        return remembered_votes(self._course, self._scope, self._vectors, self.classes, settings)

@@ -2,14 +2,15 @@
 
 import pytest
 
-from autograder.judge.cases.fixtures import Fixtures
-from autograder.judge.cases.recording import Inputs, Recording
+from autograder.course import practice_course
+from autograder.judge.cases.recording import Fixtures, InputSource, Recording
 from autograder.sentiment.suites.draw import Draw
 
 
 def pytest_configure(config: pytest.Config) -> None:
     if not any(isinstance(plugin, Recording) for plugin in config.pluginmanager.get_plugins()):
-        config.pluginmanager.register(recording := Recording(Inputs(seed=0), memo=None))
+        recording = Recording(practice_course(), InputSource(seed=0), cache=None)
+        config.pluginmanager.register(recording)
         config.pluginmanager.register(Fixtures(recording))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from autograder.judge.cases import fixtures
+from autograder.judge.cases import recording as fixtures
 
 T = TypeVar("T")
 

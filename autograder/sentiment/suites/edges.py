@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from autograder.judge.cases.compare import is_same
+from autograder.common.compare import is_same
 from autograder.judge.cases.topics import Edge, NearMiss, Recast, Symptom
 from autograder.judge.feedback.likeness import is_rounded, numbers_in
 

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from autograder.common.compare import is_same
 from autograder.judge.cases.calls import Case
-from autograder.judge.cases.compare import is_same
-from autograder.judge.cases.course_code import reference
 from autograder.judge.cases.topics import EDGE_SHARE, NearMiss, Symptom
 from autograder.judge.feedback.likeness import is_reordered, numbers_in
 from autograder.sentiment.suites.helpers import lengths
 
 
 def _is_stemmed(tokens: Any, case: Case) -> bool:
-    return is_same(tokens, reference("vectorization").preprocess(case.arguments[0]))
+    return is_same(tokens, case.reference_module("vectorization").preprocess(case.arguments[0]))
 
 
 def _letters(tokens: Any) -> str:
@@ -89,7 +88,7 @@ OTHER_NUMBERS = NearMiss(
 
 def _by_metric(metric: str) -> Any:
     return lambda case, answer: is_same(
-        answer.value, reference("knn").pairwise_distances(*case.arguments[:2], metric)
+        answer.value, case.reference_module("knn").pairwise_distances(*case.arguments[:2], metric)
     )
 
 
@@ -132,7 +131,7 @@ OF_METRICS = (
 
 def _wins_or_ties(got: Any, case: Case) -> bool:
     """For a classifier that was fitted once. Rows as far as the last neighbour may count or not."""
-    (built, fitted, asked), knn = case.steps, reference("knn")
+    (built, fitted, asked), knn = case.steps, case.reference_module("knn")
     model, labels = knn.KNNClassifier(**built.kwargs), np.asarray(fitted.args[1])  # type: ignore[index]
     distances = knn.pairwise_distances(case.arguments[-1], fitted.args[0], model.metric)  # type: ignore[index]
     for label, row in zip(got, distances, strict=True):

@@ -4,14 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.judge.cases.compare import (
-    Comparison,
-    Mismatch,
-    as_array,
-    as_sequence,
-    is_same,
-    same,
-)
+from autograder.common.compare import Comparison, Mismatch, as_array, as_sequence, is_same, same
 from autograder.sentiment.accuracy.ties import possible_winners
 
 

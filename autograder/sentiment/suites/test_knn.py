@@ -7,7 +7,7 @@ from scipy import sparse
 
 from autograder.judge.cases.recording import points
 from autograder.judge.cases.topics import Edge, MemoryTrial, needs, rule
-from autograder.sentiment.accuracy.hyperparameters import METRICS
+from autograder.sentiment.common.hyperparameters import METRICS
 from autograder.sentiment.suites import edges, helpers, near_misses
 from autograder.sentiment.suites.neighbors import distances_by, nearest_by, votes_by
 

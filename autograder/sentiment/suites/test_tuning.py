@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from autograder.judge.cases.compare import in_any_order
+from autograder.common.compare import in_any_order
 from autograder.judge.cases.recording import points
 from autograder.judge.cases.topics import Edge
-from autograder.sentiment.accuracy.hyperparameters import METRICS, read_final_settings
+from autograder.sentiment.common.hyperparameters import METRICS, read_final_settings
 from autograder.sentiment.suites import near_misses
 from autograder.sentiment.suites.edges import ANY_INTEGERS, CONTAINERS, ROUNDED, STRINGS, tie
 

@@ -112,8 +112,8 @@ def test_a_missing_corpus_is_the_graders_fault(container):
     shutil.rmtree(container.source / "corpus")
     report = container.grade()
     assert report["extra_data"]["status"] == "grader_error"
-    assert "The grader failed" in report["output"] and "Name the corpus" not in json.dumps(report)
-    assert container.run.returncode == 1 and "Name the corpus" in container.run.stderr
+    assert "The grader failed" in report["output"] and "no corpus folder" not in json.dumps(report)
+    assert container.run.returncode == 1 and "no corpus folder" in container.run.stderr
 
 
 @pytest.mark.parametrize("python", ["exit 9", "exec sleep 60"], ids=["crashes", "hangs"])

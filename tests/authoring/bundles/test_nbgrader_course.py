@@ -8,20 +8,20 @@ import sys
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder import description
-from autograder.classroom.platforms.nbgrader.gradebook import (
+from autograder.cli import main
+from autograder.errors import SetupError
+from autograder.platforms.nbgrader.gradebook import (
     FinalScore,
     FormgraderMark,
     read_marks,
     write_scores,
 )
-from autograder.cli import main
-from autograder.errors import SetupError
-from autograder.judge.submission import Submission
+from autograder.submission import Submission
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.notebooks import FUNCTIONS, OTHER_STYLE, REFERENCE, SLIPS, Notebook, changed
 
-BUNDLED = description.current()
-pytestmark = pytest.mark.slow
+BUNDLED = ASSIGNMENT
+pytestmark = pytest.mark.full
 OWN_MODULE = b"import time\ndef build_vocabulary(*_): time.sleep(600)\npreprocess = lambda *_: []\n"
 
 
@@ -150,33 +150,33 @@ def test_a_folder_in_use_is_left_alone(autograded, course_file, capsys):
 
 def test_the_gradebook_totals_the_whole_grade_and_shows_what_is_pending(course, result):
     assert result.score > 9
-    assert write_scores(course, [FinalScore(result, late_penalty=2)]) == []
+    assert write_scores(COURSE, course, [FinalScore(result, late_penalty=2)]) == []
     assert standing(course) == (result.score - 2, True)
 
 
 def test_a_total_that_staff_set_is_the_total_until_it_is_withdrawn(course, result):
-    write_scores(course, [FinalScore(result, total=3.5)])
+    write_scores(COURSE, course, [FinalScore(result, total=3.5)])
     assert standing(course)[0] == 3.5
-    write_scores(course, [FinalScore(result)])
+    write_scores(COURSE, course, [FinalScore(result)])
     assert standing(course) == (result.score, True)
 
 
 def test_a_student_whom_nbgrader_never_saw_is_added(course, result):
-    write_scores(course, [FinalScore(result.model_copy(update={"student": "student01"}))])
+    write_scores(COURSE, course, [FinalScore(result.model_copy(update={"student": "student01"}))])
     assert standing(course, "student01") == (result.score, True)
 
 
 def test_a_withheld_grade_writes_nothing(course, result):
-    write_scores(course, [FinalScore(result.model_copy(update={"score": None}))])
+    write_scores(COURSE, course, [FinalScore(result.model_copy(update={"score": None}))])
     assert standing(course) == (9, True)
 
 
 def test_a_formgrader_mark_is_read_and_never_lost(course, result):
     mark(course, 1.5, "Name the dev accuracy.")
-    [warning] = write_scores(course, [FinalScore(result)])
+    [warning] = write_scores(COURSE, course, [FinalScore(result)])
     assert "was kept" in warning
     assert standing(course) == (result.score + 1.5, False)
-    assert read_marks(course) == [
+    assert read_marks(COURSE, course) == [
         FormgraderMark("right", "written.delight", 1.5, "Name the dev accuracy.", out_of=2)
     ]
 
@@ -186,7 +186,7 @@ def test_a_mark_that_replaces_another_is_named(course, result):
     marked = result.model_copy(deep=True)
     [check] = (check for check in marked.checks if check.id == "written.delight")
     check.score, check.outcome = 2, "passed"
-    assert write_scores(course, [FinalScore(marked)]) == [
+    assert write_scores(COURSE, course, [FinalScore(marked)]) == [
         "right: delight is now 2; nbgrader had 1."
     ]
     assert standing(course) == (result.score + 2, False)
@@ -196,7 +196,7 @@ def test_results_of_another_rubric_are_refused(course, result):
     other = result.model_copy(deep=True)
     other.checks[0].max_score += 1
     with pytest.raises(SetupError, match="task_vectorization"):
-        write_scores(course, [FinalScore(other)])
+        write_scores(COURSE, course, [FinalScore(other)])
 
 
 @pytest.mark.parametrize(
@@ -207,4 +207,4 @@ def test_an_unusable_gradebook_is_explained(tmp_path, content, words):
     if content is not None:
         (tmp_path / "gradebook.db").write_bytes(content)
     with pytest.raises(SetupError, match=words):
-        read_marks(tmp_path)
+        read_marks(COURSE, tmp_path)

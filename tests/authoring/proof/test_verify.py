@@ -8,12 +8,13 @@ from autograder.authoring.proof.verify import proof_from
 from autograder.errors import SetupError
 from autograder.judge.feedback.known_mistakes import Mistake, mistakes
 from autograder.results import Check, Slip
+from tests.support.bundled import ASSIGNMENT, COURSE, FOLDERS
 from tests.support.edits import MODULES, REFERENCE
 
 pytestmark = pytest.mark.slow
 
-MISTAKE = Mistake("metrics", "recall__is_precision", "A hint.")
-EDIT = sample_solutions.Edit(
+MISTAKE = Mistake(FOLDERS.mistakes / "metrics.py", "recall__is_precision", "A hint.")
+EDIT = sample_solutions.SourceEdit(
     name="edit", file="tuning.py", old="a", new="b", loses=("tuning.grid",)
 )
 UNCITED_RULES = "The handout's rules have a check"
@@ -36,7 +37,7 @@ def proof(**changes):
         MISTAKE.name: [recall(0, mistake=MISTAKE.name), grid(1)],
         EDIT.name: [grid(0)],
     }
-    return proof_from(graded | changes, ["other"], [MISTAKE], [EDIT])
+    return proof_from(COURSE, graded | changes, ["other"], [MISTAKE], [EDIT])
 
 
 def failed_claims(found):
@@ -88,7 +89,7 @@ def test_an_edit_that_no_longer_applies_is_refused():
 
 
 def test_a_mistake_is_tried_on_the_modules_that_import_its_own():
-    assert set(sample_solutions.mistake_trial(MISTAKE, REFERENCE).scope.parts) == {
+    assert set(sample_solutions.mistake_trial(ASSIGNMENT, MISTAKE, REFERENCE).scope.parts) == {
         "metrics",
         "tuning",
     }
@@ -101,14 +102,14 @@ def test_each_suite_calls_only_its_own_module(judge):
 
 
 def test_mistakes_have_hints_and_names_of_their_own():
-    catalogue = [mistake for module in MODULES for mistake in mistakes(module)]
+    catalogue = [mistake for module in MODULES for mistake in mistakes(COURSE, module)]
     assert len({mistake.name for mistake in catalogue}) == len(catalogue)
     assert len({(mistake.function, mistake.hint) for mistake in catalogue}) == len(catalogue)
     assert all(mistake.hint.endswith((".", "?")) for mistake in catalogue)
 
 
 def test_a_pair_may_cost_no_more_than_its_parts_and_must_name_both():
-    other = Mistake("tuning", "grid__is_short", "A hint.")
+    other = Mistake(FOLDERS.mistakes / "tuning.py", "grid__is_short", "A hint.")
     pair = "grid__is_short + recall__is_precision"
     named = [Slip(key=m.name, title="", mistake=m.name) for m in (MISTAKE, other)]
 

@@ -7,15 +7,15 @@ import pytest
 
 from autograder.authoring.bundles.gradescope_bundle import build_bundle
 from autograder.authoring.bundles.nbgrader_course import write_course
-from autograder.authoring.new_assignment import write_starter
 from autograder.authoring.release.build import build_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.student_files import unsolved_release
 from autograder.authoring.release.wording import Wording
+from autograder.authoring.starting import write_starter
+from autograder.course import load_course
 from autograder.errors import SetupError
 from autograder.judge.grading import Judge
-from autograder.judge.rubric import rubric_version
-from autograder.settings import load_settings
+from tests.support.bundled import COURSE
 from tests.support.student import write_files
 
 pytestmark = pytest.mark.slow
@@ -27,9 +27,8 @@ class Starter:
         write_starter(folder)
 
     @property
-    def settings(self):
-        (settings := load_settings(self.folder / "course.toml")).use_assignment()
-        return settings
+    def course(self):
+        return load_course(self.folder / "course.toml")
 
     def edit(self, name, old, new):
         text = (self.folder / name).read_text()
@@ -41,16 +40,14 @@ class Starter:
             file.write(text)
 
     def version(self):
-        assert self.settings
-        rubric_version.cache_clear()
-        return rubric_version()
+        return self.course.rubric_version
 
     def files(self):
-        return unsolved_release(Wording(None, self.settings))
+        return unsolved_release(Wording(self.course))
 
     def release(self):
-        with Judge(None, self.settings) as judge:
-            return build_release(self.folder / "hw", None, self.settings, judge)
+        with Judge(self.course) as judge:
+            return build_release(self.folder / "hw", judge)
 
 
 @pytest.fixture
@@ -95,16 +92,15 @@ def test_the_rubrics_version_ignores_prose_and_whatever_else_lies_there(starter)
 )
 def test_the_leak_scan_follows_the_description(starter, name, leak):
     files = {"notes.txt": (starter.folder / name).read_bytes()}
-    assert find_leaks(files, "seed", solved=False) == []  # These are no secrets of the default.
-    assert starter.settings
-    assert f"notes.txt holds {leak}" in find_leaks(files, "seed", solved=False)[0]
+    assert find_leaks(COURSE, files, solved=False) == []  # They are no secrets of another course.
+    assert f"notes.txt holds {leak}" in find_leaks(starter.course, files, solved=False)[0]
 
 
 def test_giving_one_function_does_not_excuse_a_leak_of_another(starter):
     starter.append("course.toml", 'given = ["count_words"]\n')
-    assert find_leaks(starter.files(), "seed", solved=False) == []
+    assert find_leaks(starter.course, starter.files(), solved=False) == []
     whole = {"words.py": (starter.folder / "reference/words.py").read_bytes()}
-    assert "raise ValueError" in find_leaks(whole, "seed", solved=False)[0]
+    assert "raise ValueError" in find_leaks(starter.course, whole, solved=False)[0]
 
 
 def test_only_the_given_files_are_released(starter):
@@ -135,7 +131,7 @@ def test_a_slip_in_the_handout_is_named(starter, text, advice):
 
 def test_nbgrader_is_refused_without_a_notebook(starter, tmp_path):
     with pytest.raises(SetupError, match="needs a notebook"):
-        write_course(tmp_path / "course", None, starter.settings.limits, starter.settings)
+        write_course(tmp_path / "course", starter.course)
 
 
 def test_it_is_released(starter):
@@ -168,7 +164,7 @@ def test_it_is_released(starter):
     ids=["leak", "reference", "stubs"],
 )
 def test_a_refusal_writes_nothing(starter, name, old, new, refusal):
-    starter.edit(name, old, new.replace("SEED", starter.settings.seed))
+    starter.edit(name, old, new.replace("SEED", starter.course.settings.seed))
     with pytest.raises(SetupError, match=refusal):
         starter.release()
     assert not list(starter.folder.glob("hw*"))
@@ -182,15 +178,18 @@ def test_the_gradescope_zip_carries_all_that_the_course_file_points_to(starter, 
     starter.append(
         "course.toml", f'[points]\nwords = 3\n[late]\n{late}extensions = "../more time.csv"'
     )
-    settings = starter.settings
-    assert build_bundle(None, settings, tmp_path / "autograder.zip").score == 3
+    settings = starter.course.settings
+    assert build_bundle(starter.course, tmp_path / "autograder.zip").score == 3
     shutil.rmtree(starter.folder)
 
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         archive.extractall(tmp_path / "source")
-        assert not [name for name in archive.namelist() if "uploads/" in name]
-    copy = load_settings(tmp_path / "source/course.toml")
-    assert copy.use_assignment().modules == ("words",)
+        assert not [
+            name for name in archive.namelist() if "uploads/" in name and "common/" not in name
+        ]
+    copied = load_course(tmp_path / "source/course.toml")
+    copy = copied.settings
+    assert copied.assignment.modules == ("words",)
     assert (tmp_path / "source" / copy.late.extensions).read_text().endswith("student01,2\n")
     assert copy.late == settings.late.model_copy(update={"extensions": copy.late.extensions})
     assert (copy.seed, copy.points) == (settings.seed, settings.points)

@@ -9,25 +9,25 @@ import sys
 import nbformat
 import pytest
 
-from autograder import description
 from autograder.authoring.release.build import build_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.student_files import completed_work, unsolved_release
 from autograder.authoring.release.wording import Wording
+from autograder.authoring.starting import EXAMPLES, example_names
 from autograder.classroom.grades.weights import weighted
 from autograder.cli import main
-from autograder.course.examples import FOLDER, example_names
+from autograder.course import description, load_course
 from autograder.course.tasks import all_tasks
 from autograder.errors import SetupError
 from autograder.judge.grading import Judge, ungraded
-from autograder.settings import load_settings
+from tests.support.bundled import ASSIGNMENT
 from tests.support.courses import course
 from tests.support.graded_class import LATE
 from tests.support.student import write_files
 
 pytestmark = pytest.mark.slow
 
-BUNDLED = description.current()
+BUNDLED = ASSIGNMENT
 QUESTION = '[questions.mine]\nprompt = "Is {{ this }} worth 3 points?"\nmarking_guide = "Any honest answer to it will do here."\npoints = 1.5\n'
 
 
@@ -46,7 +46,7 @@ def random_course(folder, seed):
         given, include = ([n for n in chosen if n not in omit] for chosen in (given, include))
         text = f"[assignment]\n{omit = }\n{given = }\n{include = }\n{extra}"
         try:
-            assignment = course(folder, text).configured_assignment()
+            assignment = course(folder, text).assignment
             break
         except SetupError as refusal:
             more = json.loads(re.search(r"add these to omit: (\[.*\])", str(refusal))[1])
@@ -57,8 +57,7 @@ def random_course(folder, seed):
     weights = "".join(
         f"{p} = {draw.randint(0, 300) / 10}\n" for p in draw.sample(parts, min(2, len(parts)))
     )
-    (settings := course(folder, f"{text}[points]\n{weights}")).use_assignment()
-    return settings
+    return course(folder, f"{text}[points]\n{weights}")
 
 
 def figures(pattern, text):
@@ -67,10 +66,10 @@ def figures(pattern, text):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_any_course_gets_whole_code_and_the_graders_points(tmp_path, practice, seed):
-    settings = random_course(tmp_path, seed)
-    wording = Wording(practice, settings)
+    chosen = random_course(tmp_path, seed)
+    wording = Wording(chosen)
     files, solved = unsolved_release(wording), completed_work(wording)
-    counted = weighted(ungraded("student01", "grader_error", ""), settings)
+    counted = weighted(ungraded(chosen, "student01", "grader_error", ""), chosen)
     parts = {p: round(sum(c.max_score for c in own), 2) for p, own in counted.by_part().items()}
 
     handout = files["README.md"].decode()
@@ -107,7 +106,7 @@ def test_any_course_gets_whole_code_and_the_graders_points(tmp_path, practice, s
             assert figures(pattern, text) == list(range(1, len(figures(pattern, text)) + 1))
         assert "{%" not in text + handout
 
-    assert find_leaks(files, settings.seed, solved=False) == []
+    assert find_leaks(chosen, files, solved=False) == []
     write_files(tmp_path / "solved", solved)
     write_files(tmp_path / "stubs", {name: files[name] for name in wording.assignment.handed_in})
     undefined_names = [
@@ -125,21 +124,21 @@ def test_any_course_gets_whole_code_and_the_graders_points(tmp_path, practice, s
     ).returncode == 0, run.stdout
 
 
+@pytest.mark.full
 def test_a_random_course_passes_the_whole_proof(tmp_path, practice):
-    settings = random_course(tmp_path, 3)
-    assert settings.assignment.omit and settings.assignment.given
-    with Judge(practice, settings) as judge:
-        released = build_release(tmp_path / "hw", practice, settings, judge)
+    chosen = random_course(tmp_path, 3)
+    assert chosen.assignment.omitted and chosen.assignment.given
+    with Judge(chosen) as judge:
+        released = build_release(tmp_path / "hw", judge)
     assert f"for {released.reference.max_score} points" in (tmp_path / "hw/README.md").read_text()
 
 
 def test_the_handout_and_the_notebook_show_the_courses_own_words(tmp_path, practice):
     own = 'title = "HW 2"\ncourse = "CS 1"\npolicy = "No {{ AI }}, or lose 5 points."\nworkload = "Allow a day."'
-    settings = course(
+    chosen = course(
         tmp_path, f"[assignment]\n{own}\n[gradescope]\nmemory_mb = 900\n{QUESTION}{LATE}"
     )
-    settings.use_assignment()
-    files = unsolved_release(Wording(practice, settings))
+    files = unsolved_release(Wording(chosen))
     handout = files["README.md"].decode()
     cells = nbformat.reads(files[BUNDLED.notebook].decode(), 4).cells
     for text in (handout, cells[0].source):
@@ -154,26 +153,26 @@ def test_the_handout_and_the_notebook_show_the_courses_own_words(tmp_path, pract
     ]
     assert (
         "a marking guide"
-        in find_leaks({"a.md": b"Any honest answer to it will do here."}, 0, solved=True)[0]
+        in find_leaks(chosen, {"a.md": b"Any honest answer to it will do here."}, solved=True)[0]
     )
 
 
 @pytest.mark.parametrize("name", example_names())
 def test_an_example_has_100_points_and_no_seed_until_it_is_copied(tmp_path, name, capsys):
     with pytest.raises(SetupError, match="seed"):
-        load_settings(FOLDER / f"{name}.toml")
+        load_course(EXAMPLES / f"{name}.toml")
     first, second = (["course", str(tmp_path / f), "--example", name] for f in ("a.toml", "b.toml"))
     assert (main(first), main(second), main(first)) == (0, 0, 1)
     assert "left alone" in capsys.readouterr().err
-    settings = load_settings(tmp_path / "a.toml")
-    assert settings.seed != load_settings(tmp_path / "b.toml").seed
-    assert settings.path.stat().st_mode & 0o077 == 0
-    assert weighted(ungraded("student01", "grader_error", ""), settings).max_score == 100
+    chosen = load_course(tmp_path / "a.toml")
+    assert chosen.settings.seed != load_course(tmp_path / "b.toml").settings.seed
+    assert chosen.settings.path.stat().st_mode & 0o077 == 0
+    assert weighted(ungraded(chosen, "student01", "grader_error", ""), chosen).max_score == 100
 
 
 @pytest.mark.parametrize("name", example_names())
 def test_what_an_example_suggests_works_once_it_is_switched_on(tmp_path, name):
-    text = (FOLDER / f"{name}.toml").read_text().partition('seed = ""')[2]
+    text = (EXAMPLES / f"{name}.toml").read_text().partition('seed = ""')[2]
     text = re.sub(r'(?m)^# (?=\w+ = |\[|""")', "", text)
-    settings = course(tmp_path, text)
-    assert settings.assignment.policy and settings.late
+    chosen = course(tmp_path, text)
+    assert chosen.settings.assignment.policy and chosen.settings.late

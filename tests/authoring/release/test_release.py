@@ -9,21 +9,18 @@ import nbformat
 import pandas as pd
 import pytest
 
-from autograder import description
 from autograder.authoring.release import build
-from autograder.authoring.release.handout import handout_for
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.rehearsal import faults_of_notebook
-from autograder.authoring.release.student_files import solved_files, student_files
 from autograder.cli import main
 from autograder.corpus.loading import SST2_FINGERPRINT, Corpus, load_corpus
+from autograder.course.settings import Limits
 from autograder.errors import SetupError
-from autograder.judge.notebook.master import written_questions
 from autograder.sentiment.accuracy.thresholds import thresholds_for
-from autograder.settings import Limits
+from tests.support.bundled import ASSIGNMENT, COURSE, on, solved_files, student_files
 from tests.support.student import write_files
 
-BUNDLED = description.current()
+BUNDLED = ASSIGNMENT
 REFERENCE, SUITES = BUNDLED.folders.reference, BUNDLED.folders.suites
 MASTER = BUNDLED.master_notebook
 SEED = "a-long-secret-seed"
@@ -31,7 +28,7 @@ SEED = "a-long-secret-seed"
 
 @pytest.fixture(scope="module")
 def files(practice):
-    return student_files(practice, Limits())
+    return student_files()
 
 
 @pytest.mark.slow
@@ -39,15 +36,16 @@ def test_the_command_writes_a_solved_folder_without_nbgrader(
     tmp_path, course_file, practice, capsys, monkeypatch
 ):
     monkeypatch.setitem(sys.modules, "nbgrader", None)
-    options = ["--data", practice.directory, "--course", course_file, "--out", tmp_path / "hw"]
+    options = ["--data", practice.directory, "--course", course_file, "--out", tmp_path / "solved"]
     assert main(["release", "--solved", "--skip-notebook", *map(str, options)]) == 0
     assert "Keep it from students" in capsys.readouterr().out
-    assert (tmp_path / "hw.zip").is_file()
+    assert (tmp_path / "solved.zip").is_file()
+    assert "holds the solutions" in (tmp_path / "solved/README.md").read_text().partition("\n")[0]
     for name in BUNDLED.handed_in:
-        text = (tmp_path / "hw" / name).read_text(encoding="utf-8")
+        text = (tmp_path / "solved" / name).read_text(encoding="utf-8")
         assert not re.search("SOLUTION|HIDDEN|NotImplemented|YOUR ANSWER|Marking guide", text)
-    nbformat.validate(nbformat.read(tmp_path / "hw" / BUNDLED.notebook, as_version=4))
-    assert load_corpus(tmp_path / "hw" / "data").fingerprint == practice.fingerprint
+    nbformat.validate(nbformat.read(tmp_path / "solved" / BUNDLED.notebook, as_version=4))
+    assert load_corpus(tmp_path / "solved" / "data").fingerprint == practice.fingerprint
 
 
 def test_the_students_side_needs_nothing_of_the_grader(files):
@@ -55,6 +53,7 @@ def test_the_students_side_needs_nothing_of_the_grader(files):
         (getattr(node, "module", None) or alias.name).partition(".")[0]
         for name, content in files.items()
         if name.endswith(".py")
+        and name != "tests/selfcheck/memory.py"  # It asks for the system first.
         for node in ast.walk(ast.parse(content))
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
@@ -75,8 +74,8 @@ def test_another_corpus_is_released_with_its_own_name_targets_and_no_test_labels
         table = pd.DataFrame({"text": [awkward, *frame["sentence"][1:]]})
         table["class"] = frame["label"].map({0: "NA", 1: "good"})
         write_files(tmp_path, {f"a|b/{split}.csv": table.to_csv(index=False)})
-    corpus = load_corpus(tmp_path / "a|b")
-    files, thresholds = student_files(corpus, Limits(call_seconds=7)), thresholds_for(corpus)
+    course = COURSE.with_data(tmp_path / "a|b").with_settings(limits=Limits(call_seconds=7))
+    corpus, files, thresholds = course.corpus, student_files(course), thresholds_for(course)
 
     def table(name):
         content = io.BytesIO(files[f"data/{name}.tsv"])
@@ -101,15 +100,15 @@ def test_another_corpus_is_released_with_its_own_name_targets_and_no_test_labels
 def test_the_handout_on_sst2_has_its_credit_and_targets(practice, monkeypatch, tmp_path):
     monkeypatch.setenv("AUTOGRADER_HOME", str(tmp_path))  # A false SST-2 must not fill the cache.
     sst2 = Corpus(practice.train, practice.dev, None, SST2_FINGERPRINT, practice.directory)
-    handout = handout_for(sst2, thresholds_for(sst2), Limits())
+    handout = student_files(on(sst2))["README.md"].decode()
     assert "Socher et al. (2013)" in handout
     assert re.findall(r"\(rule A\d\) \| ([\d.]+)", handout) == ["0.74", "0.76", "0.77"]
 
 
 def test_the_release_as_committed_leaks_nothing(files, practice):
-    assert find_leaks(files, SEED, solved=False) == []
-    assert find_leaks(files, 0, solved=False) == []
-    assert find_leaks(files | solved_files(practice), SEED, solved=True) == []
+    assert find_leaks(COURSE.with_settings(seed=SEED), files, solved=False) == []
+    assert find_leaks(COURSE.with_settings(seed=0), files, solved=False) == []
+    assert find_leaks(COURSE.with_settings(seed=SEED), files | solved_files(), solved=True) == []
 
 
 @pytest.mark.parametrize(
@@ -121,7 +120,7 @@ def test_the_release_as_committed_leaks_nothing(files, practice):
         ("sentiment.ipynb", MASTER.read_text(), False, "solution text"),
         ("sentiment.ipynb", MASTER.read_text(), True, "a hidden check"),
         ("tests/test_x.py", (SUITES / "test_knn.py").read_text(), True, "a hidden check"),
-        ("README.md", written_questions()[0].marking_guide, True, "a marking guide"),
+        ("README.md", COURSE.master.questions[0].marking_guide, True, "a marking guide"),
         ("data/test.tsv", "sentence\tlabel\nfine\t1\n", True, "more than an index"),
         ("data/test.tsv", "index\tsentence\n0\tfine\t1\n", True, "more than an index"),
         ("data/corpus.json", f'{{"name": "{SEED}"}}', True, "the course's seed"),
@@ -129,13 +128,15 @@ def test_the_release_as_committed_leaks_nothing(files, practice):
     ids=lambda value: str(value)[:20],
 )
 def test_each_kind_of_leak_is_found(name, text, solved, leak):
-    leaks = find_leaks({name: text.encode()}, SEED, solved=solved)
+    leaks = find_leaks(COURSE.with_settings(seed=SEED), {name: text.encode()}, solved=solved)
     assert any(found.startswith(f"{name} holds {leak}") for found in leaks)
     assert SEED not in "".join(leaks)
 
 
 def test_a_short_seed_is_found_where_it_is_set():
-    assert find_leaks({"README.md": b"Settings:\nseed = 42\n"}, 42, solved=False)
+    assert find_leaks(
+        COURSE.with_settings(seed=42), {"README.md": b"Settings:\nseed = 42\n"}, solved=False
+    )
 
 
 @pytest.mark.slow
@@ -158,5 +159,5 @@ def test_a_notebook_that_fails_stops_the_release(tmp_path, practice, settings, j
     completed = build.completed_work
     monkeypatch.setattr(build, "completed_work", lambda wording: completed(wording) | broken)
     with pytest.raises(SetupError, match=r"notebook fails:\n  Cell start: KeyError"):
-        build.build_release(tmp_path / "hw", practice, settings, judge)
+        build.build_release(tmp_path / "hw", judge)
     assert not list(tmp_path.glob("hw*"))

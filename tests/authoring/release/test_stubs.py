@@ -1,9 +1,9 @@
 import pytest
 
-from autograder import description
-from autograder.authoring.release.stubs import generated_files, stub_of, without_markers
-from autograder.course.stubs import course_stub
+from autograder.authoring.release.stubs import generated_files
+from autograder.course.stubs import course_stub, stub_of, without_markers
 from autograder.errors import SetupError
+from tests.support.bundled import COURSE, FOLDERS
 from tests.support.courses import course
 
 SOURCE = '''"""A module."""
@@ -40,8 +40,8 @@ CHOICE = {
 def test_the_committed_stubs_and_notebook_are_fresh():
     stale = [
         name
-        for name, text in generated_files().items()
-        if (description.current().folders.student / name).read_text(encoding="utf-8") != text
+        for name, text in generated_files(COURSE).items()
+        if (FOLDERS.student / name).read_text(encoding="utf-8") != text
     ]
     assert not stale, "run `make stubs`"
 
@@ -75,7 +75,7 @@ def test_a_mistyped_marker_is_refused(right, wrong):
 
 
 def test_a_given_function_comes_with_its_own_helpers_and_no_others(tmp_path):
-    assignment = course(tmp_path, '[assignment]\ngiven = ["precision"]').use_assignment()
+    assignment = course(tmp_path, '[assignment]\ngiven = ["precision"]').assignment
     module = {}
     exec(course_stub(assignment, "metrics.py"), module)
     assert "_ratio" in module and "_paired" not in module
@@ -87,6 +87,6 @@ def test_a_given_function_comes_with_its_own_helpers_and_no_others(tmp_path):
 
 def test_an_omitted_function_leaves_no_trace(tmp_path):
     text = '[assignment]\nomit = "temporal_split FINAL_SETTINGS accuracy dev_or_test"'
-    stub = course_stub(course(tmp_path, text).use_assignment(), "tuning.py")
+    stub = course_stub(course(tmp_path, text).assignment, "tuning.py")
     assert stub.count("raise NotImplementedError") == 2
     assert not [word for word in ("cutoff", "FINAL", "Your choice", "SOLUTION") if word in stub]

@@ -5,16 +5,20 @@ import errno
 import shlex
 import shutil
 import stat
+from dataclasses import replace
 
 import pytest
 from filelock import FileLock
 
 from autograder.classroom.batch import grading_pass, whole_class
 from autograder.classroom.batch.jobs import Fault
-from autograder.classroom.store import records, result_store
+from autograder.classroom.store import records
 from autograder.cli import main
+from autograder.course import Course
+from autograder.course.settings import Limits
 from autograder.errors import SetupError
-from autograder.settings import Limits
+from autograder.reports import html
+from tests.support.bundled import COURSE
 from tests.support.uploads import OTHER_KNN, STUBS, WORK, under, write_folder, write_zip
 
 pytestmark = pytest.mark.slow
@@ -34,7 +38,7 @@ class Classroom:
 
     def grade(self, *later):
         return whole_class.grade_class(
-            [self.download, *later], self.out, self.corpus, self.settings
+            [self.download, *later], self.out, replace(COURSE, settings=self.settings)
         )
 
     def result(self, student):
@@ -113,7 +117,7 @@ def test_another_seed_or_limit_regrades_everyone(room, update):
 def test_a_new_rubric_shows_who_moved_even_across_a_fault(room, monkeypatch):
     room.grade()
     before = room.result("student01").score
-    monkeypatch.setattr(grading_pass, "rubric_version", lambda: "new")
+    monkeypatch.setattr(Course, "rubric_version", property(lambda _: "new"))
     room.parts, room.failing = ["metrics", "confidence"], {"student01"}
     assert room.grade().faults == {"student01": "It died."}
     assert (room.rows()["student01"]["status"], room.rows()["student01"]["score"]) == (
@@ -132,7 +136,7 @@ def test_a_new_rubric_shows_who_moved_even_across_a_fault(room, monkeypatch):
 
 
 def test_a_full_disk_keeps_what_was_finished(room, monkeypatch):
-    write = result_store.write_student_files
+    write = html.write_student_files
 
     def write_until_full(result, folder):
         if result.student == "student02":
@@ -140,7 +144,7 @@ def test_a_full_disk_keeps_what_was_finished(room, monkeypatch):
         write(result, folder)
 
     with monkeypatch.context() as patch, pytest.raises(SetupError, match="disk is full"):
-        patch.setattr(result_store, "write_student_files", write_until_full)
+        patch.setattr(html, "write_student_files", write_until_full)
         room.grade()
     with pytest.raises(SetupError, match="did not finish"):
         records.load_class(room.out)
@@ -152,7 +156,9 @@ def test_a_bug_in_reading_one_upload_stops_no_other(room, monkeypatch):
     monkeypatch.setattr(
         grading_pass,
         "settled_submission",
-        lambda out, id_, upload: read(out, id_, upload) if id_ == "student02" else 1 / 0,
+        lambda course, out, id_, upload: (
+            read(course, out, id_, upload) if id_ == "student02" else 1 / 0
+        ),
     )
     summary = room.grade()
     assert summary.graded == ["student02"]

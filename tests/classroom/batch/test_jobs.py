@@ -6,7 +6,7 @@ import pytest
 from autograder.classroom.batch import jobs
 from autograder.classroom.batch.jobs import Fault, Task, grade_all
 from autograder.errors import SetupError
-from autograder.judge.submission import Submission
+from autograder.submission import Submission
 from tests.support.graders import scripted_grader, unusable_grader
 
 pytestmark = pytest.mark.slow

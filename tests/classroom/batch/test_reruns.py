@@ -118,7 +118,7 @@ def test_another_environment_regrades_held_work(room, monkeypatch):
     room.upload("emailed/bob", work(10, held=True))
     room.batch()
     assert "0 graded now" in room.batch()
-    monkeypatch.setattr(grading_pass, "fingerprint", lambda: "with Python 3.13")
+    monkeypatch.setattr(grading_pass, "fingerprint", lambda _: "with Python 3.13")
     assert "2 graded now" in room.batch()
 
 
@@ -191,8 +191,10 @@ def test_a_mark_follows_an_answer_whose_picture_is_now_read_another_way(room):
 
 
 def test_replay_takes_the_seed_and_corpus_of_the_class_that_holds_the_files(room, monkeypatch):
-    def judge(corpus, settings, *arguments, private):
-        raise SetupError(f"{settings.seed} on {corpus.name}, hiding {private[0].name}")
+    def judge(course, *arguments, private):
+        raise SetupError(
+            f"{course.settings.seed} on {course.corpus.name}, hiding {private[0].name}"
+        )
 
     monkeypatch.setattr("autograder.judge.grading.Judge", judge)
     shown = room.command("replay", room.out / "sources" / "ann", "recall", status=1)

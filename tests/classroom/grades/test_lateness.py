@@ -3,8 +3,8 @@ from datetime import datetime
 import pytest
 
 from autograder.classroom.grades.lateness import lateness_of
+from autograder.course.settings import Late
 from autograder.errors import SetupError
-from autograder.settings import Late
 from tests.support.graded_class import LATE, GradedClass, graded, student
 
 TWO_DAYS_LATE = datetime.fromisoformat("2026-03-09T12:00-04:00")

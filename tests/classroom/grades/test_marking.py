@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder import description
 from autograder.storage import write_atomically
 from autograder.tables.writing import from_cell, to_csv
+from tests.support.bundled import ASSIGNMENT
 from tests.support.graded_class import FIRST, QUESTIONS, GradedClass, graded, student
+from tests.support.uploads import png
 
 
 @pytest.fixture
@@ -203,8 +204,8 @@ def test_marks_keep_their_share_when_the_question_is_reweighted(room):
 
 
 def test_a_picture_in_an_answer_reaches_the_marker(tmp_path):
-    picture, text = b"\x89PNG\r\n\x1a\n" + bytes(20), "![plot](attachment:plot.png)"
-    notebook = json.loads(description.current().master_notebook.read_bytes())
+    picture, text = png(4), "![plot](attachment:plot.png)"
+    notebook = json.loads(ASSIGNMENT.master_notebook.read_bytes())
     answer = next(cell for cell in notebook["cells"] if cell["id"] == QUESTIONS[0].cell_id)
     answer["source"] = text
     answer["attachments"] = {"plot.png": {"image/png": base64.b64encode(picture).decode()}}

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from autograder.classroom.grades.weights import weighted
 from autograder.judge.grading import ungraded
 from autograder.results import Hold
+from tests.support.bundled import COURSE
 from tests.support.courses import course
 from tests.support.graded_class import GradedClass, graded, student
 
 
-def result_with(failed=()):
+def result_with(failed=(), chosen=COURSE):
     """Every point, but none for the functions or parts in `failed`."""
-    result = ungraded("student01", "graded", "")
+    result = ungraded(chosen, "student01", "graded", "")
     for check in result.checks:
         lost = {check.function, check.part} & set(failed)
         check.score, check.outcome = (0, "failed") if lost else (check.max_score, "passed")
@@ -50,7 +51,9 @@ def test_a_functions_points_come_out_of_its_parts(tmp_path):
 
 
 def test_a_withheld_grade_stays_withheld(tmp_path):
-    result = weighted(ungraded("a", "grader_error", ""), course(tmp_path, "[points]\nknn = 9"))
+    result = weighted(
+        ungraded(COURSE, "a", "grader_error", ""), course(tmp_path, "[points]\nknn = 9")
+    )
     assert (result.score, result.max_score) == (None, 90)
 
 
@@ -65,8 +68,8 @@ def test_what_is_worth_nothing_holds_no_grade(tmp_path):
 
 def test_work_that_was_set_after_grading_holds_the_grade(tmp_path):
     usual = result_with()
-    (without := course(tmp_path, '[assignment]\nomit = ["confidence"]')).use_assignment()
-    shorter = result_with()
+    without = course(tmp_path, '[assignment]\nomit = ["confidence"]')
+    shorter = result_with(chosen=without)
     assert not weighted(shorter, without).holds
     assert not weighted(usual, without).holds
     assert "confidence" in weighted(shorter, course(tmp_path)).holds[0].message

@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.classroom.people.enrolment import enrol
-from autograder.classroom.people.upload import Upload
-from autograder.classroom.store.records import Student
-from autograder.intake.file_tree import folder_of
+from autograder.common.uploads.file_tree import folder_of
+from autograder.platforms.records import Student, Upload
 
 NAMES = st.lists(
     st.text(max_size=4) | st.sampled_from(["a", "A", "a_2", "..", "NUL", "=1", "é" * 200]),

@@ -1,8 +1,9 @@
 import pytest
 
 from autograder.classroom.people.matching import Directory, match_roster
-from autograder.classroom.people.roster import Person, Roster
+from autograder.classroom.people.roster import Roster
 from autograder.errors import SetupError
+from autograder.platforms.people import Person
 from tests.support.graded_class import GradedClass, graded, student
 
 NAMESAKES = [Person(name="Student, A", platform_id=id_) for id_ in ("101", "102")]

@@ -1,18 +1,17 @@
 import pytest
 
-from autograder import description
 from autograder.classroom import actions
 from autograder.classroom.similarity.comparing import compare_class
 from autograder.classroom.similarity.ranking import rank_pairs
 from autograder.classroom.similarity.report import FILE_NAME, Ranking
 from autograder.classroom.store.records import sources_folder
 from autograder.storage import write_atomically
+from tests.support.bundled import FOLDERS
 from tests.support.disguises import DISGUISES, code_of, disguised
 from tests.support.graded_class import GradedClass, graded, student
 
 pytestmark = pytest.mark.slow
 
-FOLDERS = description.current().folders
 WORK = {folder.name: code_of(folder) for folder in sorted(FOLDERS.alternatives.glob("*/"))}
 STUBS = code_of(FOLDERS.student)
 

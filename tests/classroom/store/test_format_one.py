@@ -12,7 +12,6 @@ import pytest
 from autograder import paths
 from autograder.classroom import actions
 from autograder.classroom.batch import grading_pass
-from autograder.classroom.store.decisions import Decisions
 from tests.support.batched_class import BatchedClass
 
 STORED = Path(__file__).parents[2] / "stored" / "format-1" / "class.tar.xz"
@@ -75,15 +74,6 @@ def test_a_decision_made_with_the_old_release_afterwards_is_taken_in_and_undoes_
     (room.out / "decisions.json").write_text(json.dumps(old))
     assert "student001_1001: 99 -> 100" in room.run("handback")
     assert room.grades("final")["student006_1006"] == "60"
-
-
-def test_saving_decisions_the_released_way_keeps_what_others_decided_meanwhile(room):
-    first, second = Decisions.load(room.out), Decisions.load(room.out)
-    first.matches["student001_1001"] = "none"
-    del second.matches["guest"]
-    first.save(room.out)
-    second.save(room.out)
-    assert Decisions.load(room.out).matches == {"student001_1001": "none"}
 
 
 def test_a_damaged_or_newer_database_is_refused_and_left_alone(room):

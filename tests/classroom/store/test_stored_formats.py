@@ -8,8 +8,8 @@ import pytest
 from autograder.classroom.store.decisions import Decisions
 from autograder.classroom.store.records import ClassRecord
 from autograder.classroom.store.result_store import Key
+from autograder.course import load_course
 from autograder.results import Result
-from autograder.settings import load_settings
 
 STORED = Path(__file__).parents[2] / "stored" / "format-1"
 
@@ -38,6 +38,6 @@ def test_a_stored_file_opens_whole(name, load):
 
 
 def test_a_stored_course_file_opens_whole():
-    settings = load_settings(STORED / "course.toml")
+    settings = load_course(STORED / "course.toml").settings
     assert (settings.seed, settings.limits.memory_mb) == ("a stored seed", 900)
     assert (settings.late.percent_per_day, settings.gradescope.feedback) == (10, "after_due_date")

@@ -4,6 +4,7 @@ import pytest
 
 import autograder
 from autograder.cli import main
+from tests.support.bundled import COURSE_TEXT
 
 SUITE = """
 from autograder import points
@@ -33,6 +34,7 @@ def assignment(folder, reference, suite):
     (folder / "mistakes/words.py").unlink()
     (folder / "reference/words.py").write_text(IMPORTS + reference)
     (folder / "suites/test_words.py").write_text(suite)
+    (folder / "course.toml").write_text(COURSE_TEXT + '[assignment]\nfolder = "."')
     return folder / "course.toml"
 
 

@@ -5,14 +5,15 @@ import sys
 
 import pytest
 
-from autograder import description
 from autograder.errors import SetupError
-from autograder.judge.cases.literals import program
-from autograder.judge.feedback.tutor import Tutor
-from autograder.judge.modules.examiner import Examiner
+from autograder.judge.cases.pasting import program
+from autograder.judge.feedback.explainer import Explainer
+from autograder.judge.modules.grader import ModuleGrader
 from autograder.judge.replay import replay
 from autograder.reports.html import feedback_page
+from tests.support.bundled import FOLDERS
 from tests.support.edits import MODULES, causes_in, checks_of, edited, losers, replaced
+from tests.support.results import result_of
 
 pytestmark = pytest.mark.slow
 
@@ -39,10 +40,12 @@ def test_an_unknown_mistake_gets_no_hint(judge):
 
 def test_a_deadline_during_feedback_leaves_the_verdict_as_it_was(judge):
     with judge.sandboxes.session("modules", RECALL_IS_PRECISION.files, None) as session:
-        examiner = Examiner(session, judge.settings.limits)
-        checks = examiner.examine(judge.checks_of("metrics"))
-    with judge.sandboxes.session("modules", RECALL_IS_PRECISION.files, 0) as examiner.session:
-        Tutor().explain(examiner, judge.checks_of("metrics"), checks)
+        grader = ModuleGrader(judge.course, session)
+        checks = grader.grade(judge.checks_of("metrics"))
+    with judge.sandboxes.session("modules", RECALL_IS_PRECISION.files, 0) as grader.session:
+        result = result_of(*checks)
+        Explainer(judge.course).explain(grader, [(judge.checks_of("metrics"), checks)], result)
+    assert not result.staff_notes
     messages = [check.message for check in checks if check.outcome != "passed"]
     assert messages
     assert all(message.startswith("The result has wrong values.") for message in messages)
@@ -72,7 +75,7 @@ def test_every_example_is_small_and_runs_when_pasted(judge):
     script = "\n".join(e.call for e in examples if not e.expected.startswith("raises"))
     subprocess.run(
         [sys.executable, "-B", "-c", script],
-        cwd=description.current().folders.reference,
+        cwd=FOLDERS.reference,
         check=True,
     )
 
@@ -127,10 +130,10 @@ def test_code_that_repeats_its_input_reveals_nothing_hidden(judge, leak):
     result = judge.grade(edited(vectorization=source), "s", parts=["vectorization", "accuracy"])
     assert "preprocess" in losers(result, ["vectorization"])
     shown = (feedback_page(result) + result.model_dump_json()).lower()
-    for sentence in judge.corpus.train["sentence"]:
+    for sentence in judge.course.corpus.train["sentence"]:
         words = sentence.split()
         assert " ".join(words[-6:]) not in shown or len(words) < 6
-    assert judge.settings.seed not in shown
+    assert judge.course.settings.seed not in shown
     assert "matches_reference" not in shown
 
 

@@ -5,12 +5,13 @@ from collections import Counter
 import pytest
 
 from autograder.authoring.proof import several_slips
-from autograder.judge.feedback.known_mistakes import mistakes
+from autograder.judge.feedback.known_mistakes import mistakes, with_mistakes
 from autograder.reports.causes import causes
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.edits import MODULES, REFERENCE, edited, replaced
 
-CATALOGUE = {mistake.name: mistake for module in MODULES for mistake in mistakes(module)}
-HELPER_SLIPS = several_slips.helper_slips(list(CATALOGUE.values()))
+CATALOGUE = {mistake.name: mistake for module in MODULES for mistake in mistakes(COURSE, module)}
+HELPER_SLIPS = several_slips.helper_slips(ASSIGNMENT, list(CATALOGUE.values()))
 
 
 def losses(judge, submission, *parts):
@@ -38,7 +39,9 @@ def losses(judge, submission, *parts):
 )
 def test_a_slip_costs_its_share_of_its_own_function(judge, name, lost):
     mistake = CATALOGUE[name]
-    assert losses(judge, mistake.applied_to(REFERENCE), mistake.module) == {mistake.function: lost}
+    assert losses(judge, with_mistakes(REFERENCE, [mistake]), mistake.module) == {
+        mistake.function: lost
+    }
 
 
 def test_all_edges_together_cost_about_a_third(judge):
@@ -75,7 +78,7 @@ def test_a_shared_rule_is_charged_once_in_each_module(judge):
 
 @pytest.mark.parametrize("slip", HELPER_SLIPS, ids=lambda slip: slip.name)
 def test_a_slip_in_a_shared_helper_costs_one_function(judge, slip):
-    trial = slip.trial(REFERENCE)
+    trial = slip.trial(ASSIGNMENT, REFERENCE)
     assert len(losses(judge, trial.submission, *trial.scope.parts)) == 1
 
 
@@ -108,7 +111,9 @@ def test_constant_empty_and_echoed_answers_earn_nothing(judge, answer):
 
 def test_causes_add_up_to_the_points_lost(judge):
     chosen = ("accuracy__is_a_count", "f1__undefined_is_nan", "confusion_counts__truncates")
-    trial = several_slips.combination_trial([CATALOGUE[name] for name in chosen], REFERENCE)
+    trial = several_slips.combination_trial(
+        ASSIGNMENT, [CATALOGUE[name] for name in chosen], REFERENCE
+    )
     result = judge.grade(trial.submission, "student01", parts=["metrics"])
     own = [cause for cause in causes(result) if cause.part == "metrics"]
     assert {cause.slip.mistake for cause in own} == {*chosen}

@@ -4,10 +4,12 @@ import numpy as np
 import psutil
 import pytest
 
+from autograder.judge.cases.reference import reference_of
 from autograder.judge.modules import reference_process
 from autograder.judge.modules.lending import Lender
 from autograder.judge.modules.reference_process import ReferenceProcess
 from autograder.sandbox.protocol import wire
+from tests.support.bundled import COURSE
 from tests.support.edits import MODULES, checks_of, edited, losers
 
 STUB = "def {}(*args, **kwargs): raise NotImplementedError\n".format
@@ -79,7 +81,7 @@ def test_nothing_is_lent_upwards(judge):
 
 
 def test_lists_are_taken_for_arrays(judge):
-    lend = Lender(judge.checks_of("knn")).lent["knn"]
+    lend = Lender(reference_of(COURSE), judge.checks_of("knn"), ReferenceProcess()).lent["knn"]
     assert lend["majority_vote"](encoded([["b", "a", "b"]])).tolist() == ["b"]
 
 

@@ -3,10 +3,9 @@ import textwrap
 
 import pytest
 
-from autograder.judge.notebook import blank_checks, grade_notebook, notebook_rules
-from autograder.judge.notebook.cases import cases_of
-from autograder.judge.notebook.master import MASTER, exercises
-from autograder.judge.submission import Submission
+from autograder.judge.notebook.answers import NotebookGrader
+from autograder.judge.notebook.expectations import cases_of
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.notebooks import FUNCTIONS, OTHER_STYLE, REFERENCE, SLIPS, Notebook, changed
 
 pytestmark = pytest.mark.slow
@@ -28,27 +27,29 @@ def with_first_line(line):
 
 def test_the_parts_carry_nine_and_six_points():
     points = {"notebook": 0, "written": 0}
-    for check in blank_checks():
+    for check in COURSE.master.blank_checks():
         points[check.part] += check.max_score
     assert points == {"notebook": 9, "written": 6}
 
 
 def test_every_case_cites_a_stated_rule_and_every_rule_has_visible_and_hidden_cases():
-    cases = [cases_of(exercise, 1) for exercise in exercises()]
-    stated = notebook_rules().keys() - {"N0"}
+    cases = [cases_of(exercise, 1) for exercise in COURSE.master.exercises]
+    stated = COURSE.master.rules.keys() - {"N0"}
     assert {case.rule for each in cases for case in each.visible} == stated
     assert {case.rule for each in cases for case in each.hidden} == stated
 
 
 def test_hidden_inputs_follow_the_seed():
-    for exercise in exercises():
+    for exercise in COURSE.master.exercises:
         one, other = (repr(cases_of(exercise, seed).hidden) for seed in (1, 2))
         assert one != other
 
 
 def test_the_master_earns_every_automatic_point(grade):
-    result = grade(MASTER.read_bytes())
-    assert [check.id for check in result.checks] == [check.id for check in blank_checks()]
+    result = grade(ASSIGNMENT.master_notebook.read_bytes())
+    assert [check.id for check in result.checks] == [
+        check.id for check in COURSE.master.blank_checks()
+    ]
     assert [check.outcome for check in result.checks] == ["passed"] * 7 + ["needs_marking"] * 4
     assert sum(check.score for check in result.checks) == 9
     assert result.notes == []
@@ -73,7 +74,7 @@ def test_a_slip_costs_its_function_and_names_its_rule(grade, function, old, new,
     notebook = Notebook()
     notebook[function]["source"] = changed(function, old, new)
     check = lost(grade(notebook))[function]
-    assert (check.score, check.rule) == (0, f"{rule}: {notebook_rules()[rule]}")
+    assert (check.score, check.rule) == (0, f"{rule}: {COURSE.master.rules[rule]}")
     assert function in check.message
 
 
@@ -172,7 +173,7 @@ def test_a_needed_line_that_fails_is_skipped_with_a_note(grade):
         ("frame = dev", "error", "NameError"),
         ("return", "failed", "The result is None"),
         ("return type('Any', (), {'__eq__': lambda *_: True})()", "failed", "type Any"),
-        (f"return open({str(MASTER)!r}).read()", "error", "fails on this call"),
+        (f"return open({str(ASSIGNMENT.master_notebook)!r}).read()", "error", "fails on this call"),
     ],
 )
 def test_an_accident_costs_only_its_function(grade, line, outcome, words):
@@ -238,7 +239,7 @@ def test_nothing_made_from_a_hidden_input_is_shown(grade, leak):
 
 
 def test_a_missing_notebook_blocks_its_checks(settings):
-    result = grade_notebook(Submission({}), None, settings)
+    (result := NotebookGrader(COURSE, {})).grade(None)
     assert {check.outcome for check in result.checks} == {"blocked"}
 
 
@@ -262,7 +263,7 @@ UNREADABLE = {
 @pytest.mark.parametrize("cause", UNREADABLE)
 def test_an_unreadable_notebook_fails_with_the_cause(grade, cause):
     result = grade(UNREADABLE[cause]())
-    assert len(result.checks) == len(blank_checks())
+    assert len(result.checks) == len(COURSE.master.blank_checks())
     assert all(check.outcome == "error" and cause in check.message for check in result.checks)
 
 

@@ -5,29 +5,24 @@ from dataclasses import replace
 
 import pytest
 
-from autograder import description
-from autograder.judge.notebook import written_questions
-from autograder.judge.notebook.cells import read_cells
-from autograder.judge.notebook.course_outline import EARLIER_OUTLINES, course_outline
-from autograder.judge.notebook.prose_answers import answer_cells
-from autograder.judge.notebook.written import (
-    MAX_ANSWER_CHARACTERS,
-    written_answers,
-    written_pictures,
-)
+from autograder.common.notebook.cells import read_cells
+from autograder.common.notebook.prose_answers import answer_cells
+from autograder.judge.written import MAX_ANSWER_CHARACTERS, written_answers, written_pictures
+from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.courses import course
 from tests.support.notebooks import REFERENCE, Notebook
+from tests.support.uploads import png
 
 ANSWER = "It occurs twice, <b>so</b> it counts double."
 
 
-def answers_in(notebook):
-    return written_answers(read_cells(bytes(notebook)))
+def answers_in(notebook, chosen=COURSE):
+    return written_answers(chosen.master, read_cells(bytes(notebook)))
 
 
 def test_each_question_has_a_prompt_and_a_guide_that_students_do_not_get():
     released = "\n".join(cell["source"] for cell in Notebook().cells)
-    for question in written_questions():
+    for question in COURSE.master.questions:
         assert question.prompt in released
         assert question.marking_guide.splitlines()[0] not in released
 
@@ -69,7 +64,7 @@ def test_an_endless_answer_is_cut_and_says_so():
 
 def as_first_released(**answers):
     """Its cells record neither their ids nor their prompts, and its questions are worded otherwise."""
-    [file] = description.current().folder.glob(EARLIER_OUTLINES)
+    [file] = ASSIGNMENT.folder.glob("earlier_outlines/*.json")
     notebook = Notebook.solved(**answers)
     for name, [prompt] in json.loads(file.read_bytes())["outline"]["prompts"].items():
         notebook[f"{name}_prompt"]["source"] = prompt
@@ -93,7 +88,11 @@ REWORDINGS = {
 @pytest.mark.parametrize("side", ["the course's", "the student's"])
 @pytest.mark.parametrize("lost_metadata", [False, True])
 def test_a_reworded_question_changes_no_answer(rewording, release, side, lost_metadata):
-    reword, outline, notebook = REWORDINGS[rewording], course_outline(), release(delight=ANSWER)
+    reword, outline, notebook = (
+        REWORDINGS[rewording],
+        COURSE.master.outline,
+        release(delight=ANSWER),
+    )
     if side == "the course's":
         prompts = {name: [reword(now), *old] for name, (now, *old) in outline.prompts.items()}
         outline = replace(outline, prompts=prompts)
@@ -132,8 +131,10 @@ def test_a_course_may_replace_add_and_omit_questions_after_the_release(tmp_path)
         points = 1
         marking_guide = "Anyone."
     """
-    course(tmp_path, text).use_assignment()
-    assert [answers_in(notebook) for notebook in notebooks] == [{"written.delight": ANSWER}] * 2
+    chosen = course(tmp_path, text)
+    assert [answers_in(notebook, chosen) for notebook in notebooks] == [
+        {"written.delight": ANSWER}
+    ] * 2
 
 
 def test_a_released_cell_that_the_master_has_lost_is_no_answer():
@@ -145,7 +146,7 @@ def test_a_released_cell_that_the_master_has_lost_is_no_answer():
     assert answers_in(notebook) == {"written.delight": "An old remark."}
 
 
-PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 200
+PNG = png(130)
 
 
 def encoded(picture):
@@ -157,14 +158,16 @@ def test_a_pasted_picture_is_kept_beside_its_reference():
     pictures = {"image.png": PNG, "deleted.png": PNG + b"old"}
     notebook["delight"]["attachments"] = {n: {"image/png": encoded(p)} for n, p in pictures.items()}
     assert answers_in(notebook) == {"written.delight": "![image.png](attachment:image.png)"}
-    assert written_pictures(bytes(notebook)) == {"written.delight": {"image.png": PNG}}
+    assert written_pictures(COURSE.master, bytes(notebook)) == {
+        "written.delight": {"image.png": PNG}
+    }
 
 
 @pytest.mark.parametrize("form", ["![plot]({})", '<img src="{}">'])
 def test_a_picture_in_the_text_never_pushes_the_words_out(form):
     picture = form.format(f"data:image/png;base64,{encoded(PNG)}")
     notebook = Notebook.solved(delight=f"{picture}\n{ANSWER}")
-    [(name, content)] = written_pictures(bytes(notebook))["written.delight"].items()
+    [(name, content)] = written_pictures(COURSE.master, bytes(notebook))["written.delight"].items()
     assert content == PNG
     assert (
         answers_in(notebook)["written.delight"] == f"{form.format(f'attachment:{name}')}\n{ANSWER}"
@@ -176,7 +179,7 @@ def test_only_real_pictures_are_kept_and_under_safe_names():
     notebook = Notebook.solved(delight=" ".join(f"![](attachment:{name})" for name in pictures))
     notebook["delight"]["attachments"] = {n: {"image/png": encoded(p)} for n, p in pictures.items()}
     notebook["delight"]["attachments"] |= {"": None, "b.png": {"image/png": "é!"}}
-    kept = written_pictures(bytes(notebook))["written.delight"]
+    kept = written_pictures(COURSE.master, bytes(notebook))["written.delight"]
     assert list(kept.values()) == [PNG, PNG + b"2"]
     assert all(re.fullmatch(r"picture-\w{8}\.png", name) for name in kept)
-    assert written_pictures(b"") == {}
+    assert written_pictures(COURSE.master, b"") == {}

@@ -5,22 +5,17 @@ import subprocess
 
 import pytest
 
-from autograder.authoring.release.student_files import solved_files, student_files
+from autograder.common import versions as record
 from autograder.intake.submissions import read_upload
-from autograder.judge.versions import building, record
+from autograder.judge.versions import building
+from tests.support.bundled import COURSE, solved_files, student_files
 from tests.support.other_pythons import python_of
 from tests.support.student import write_files
 
-# A line that works only at that end, and the name in it.
-IDIOMS = {"oldest": ("np.in1d", "numpy.in1d"), "newest": ("frozendict", "frozendict")}
 
-
-@pytest.mark.slow
-@pytest.mark.parametrize("end", IDIOMS)
-def test_the_self_check_passes_warns_and_records_the_versions(end, tmp_path, practice, settings):
-    files = student_files(practice, settings.limits) | solved_files(practice)
-    source, name = IDIOMS[end]
-    files["metrics.py"] += f"\n{source}\n".encode()
+@pytest.mark.parametrize("end", ["oldest", "newest"])
+def test_the_self_check_passes_and_records_the_versions(end, tmp_path, other_pythons):
+    files = student_files() | solved_files()
     run = subprocess.run(
         [python_of(end), "submit.py"],
         cwd=write_files(tmp_path, files),
@@ -31,9 +26,6 @@ def test_the_self_check_passes_warns_and_records_the_versions(end, tmp_path, pra
         timeout=900,
     )
     assert run.returncode == 0 and "Every public test passes" in run.stdout, run.stdout + run.stderr
-    if end == "oldest" or record.series(record.installed()["python"]) < (3, 15):
-        assert f"`{name}` needs" in run.stdout
 
-    claim = record.read(read_upload(tmp_path / "submission.zip").files)
+    claim = record.read(read_upload(COURSE, tmp_path / "submission.zip").files)
     assert record.in_words(claim.versions) == record.in_words(building.versions_in(python_of(end)))
-    assert {"recall", "add_word_counts"} <= claim.passed

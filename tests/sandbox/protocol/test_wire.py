@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from autograder.judge.cases.compare import Mismatch, is_same, same
-from autograder.judge.cases.literals import shown
+from autograder.common.compare import Mismatch, is_same, same
+from autograder.common.shown import shown
 from autograder.sandbox.protocol import wire
 
 scalars = st.one_of(

@@ -8,14 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.judge.cases.course_code import reference
+from autograder.judge.cases.reference import reference_of
 from autograder.judge.grading import Judge
+from autograder.judge.plugins import plugins_of, reference_for
 from autograder.sentiment.accuracy.credit import CLOSE_AGREEMENT, agreement, credit_for
-from autograder.sentiment.accuracy.hyperparameters import BASELINE
-from autograder.sentiment.accuracy.pipeline_driver import Pipeline
 from autograder.sentiment.accuracy.reference_vectors import ReferenceVectors
-from autograder.sentiment.accuracy.thresholds import reference_submission, thresholds_for
+from autograder.sentiment.accuracy.thresholds import thresholds_for
 from autograder.sentiment.accuracy.ties import possible_winners
+from autograder.sentiment.common.hyperparameters import BASELINE
+from autograder.sentiment.common.pipeline_driver import Pipeline
+from tests.support.bundled import COURSE, on
 from tests.support.edits import edited, replaced
 
 TIE_HEAVY = (
@@ -25,7 +27,7 @@ TIE_HEAVY = (
 
 @pytest.fixture(scope="module")
 def right(judge):
-    return reference_submission(judge.corpus)
+    return reference_for(judge.course)
 
 
 def grade(judge, submission):
@@ -40,7 +42,10 @@ def accuracy_checks(result):
 
 def knowing(corpus, labels):
     """vectorization.py and knn.py additions that give `known(row)`, the label of a dev row."""
-    tokens = (reference("vectorization").preprocess(s, False) for s in corpus.dev["sentence"])
+    tokens = (
+        reference_of(COURSE).module("vectorization").preprocess(s, False)
+        for s in corpus.dev["sentence"]
+    )
     table = {" ".join(doc): int(label) for doc, label in zip(tokens, labels, strict=True)}
     return f"""
         import builtins
@@ -78,7 +83,7 @@ def test_possible_winners_are_those_of_some_tie_order(rows, data):
 
 
 def test_calibrated_thresholds_are_met_by_tuning_and_not_without(judge, right):
-    thresholds = thresholds_for(judge.corpus)
+    thresholds = thresholds_for(judge.course)
     assert 0.5 < thresholds.baseline < thresholds.steps[0] <= thresholds.steps[1]
     assert grade(judge, right).score == 15
     untuned = grade(judge, edited(right, tuning=f"FINAL_SETTINGS = {BASELINE}"))
@@ -97,7 +102,9 @@ def test_tie_order_neither_helps_nor_hurts(judge, right):
     """
     honest = edited(right, tuning=TIE_HEAVY)
     peeking = edited(
-        honest, vectorization=knowing(judge.corpus, judge.corpus.dev["label"]), knn=peek
+        honest,
+        vectorization=knowing(judge.course.corpus, judge.course.corpus.dev["label"]),
+        knn=peek,
     )
     backwards = edited(
         honest,
@@ -109,16 +116,20 @@ def test_tie_order_neither_helps_nor_hurts(judge, right):
 
 
 def test_memorised_labels_earn_nothing(judge, right):
-    vectorization = knowing(judge.corpus, judge.corpus.dev["label"])
+    vectorization = knowing(judge.course.corpus, judge.course.corpus.dev["label"])
     result = grade(judge, edited(right, vectorization=vectorization, knn=RECITE))
     assert result.score == 0
     assert "memorised" in result.staff_notes[0]
 
 
 def test_memorised_predictions_earn_nothing(judge, right):
-    yardstick = judge.accuracy_judge.yardstick
-    by_text = dict(zip(yardstick.queries, yardstick.votes(BASELINE).predicted, strict=True))
-    vectorization = knowing(judge.corpus, [by_text[s] for s in judge.corpus.dev["sentence"]])
+    reference_votes = plugins_of(judge.course)["accuracy"].reference_votes
+    by_text = dict(
+        zip(reference_votes.queries, reference_votes.votes(BASELINE).predicted, strict=True)
+    )
+    vectorization = knowing(
+        judge.course.corpus, [by_text[s] for s in judge.course.corpus.dev["sentence"]]
+    )
     result = grade(judge, edited(right, vectorization=vectorization, knn=RECITE))
     assert accuracy_checks(result)[0].score == 0
 
@@ -169,7 +180,7 @@ def test_final_settings_as_students_write_them(judge, right, value, outcome, wor
 
 
 def test_on_sst2_a_small_slip_keeps_its_points(sst2, settings):
-    thresholds = thresholds_for(sst2)
+    thresholds = thresholds_for(on(sst2))
     assert (thresholds.baseline, thresholds.steps) == (0.74, (0.76, 0.77))
     slip = replaced("vectorization", "(1 + n_documents) / (1 + doc", "n_documents / (1 + doc")
     slip = replaced(
@@ -178,7 +189,7 @@ def test_on_sst2_a_small_slip_keeps_its_points(sst2, settings):
         "filter(str.isalnum, wordpunct_tokenize(text))",
         slip,
     )
-    with Judge(sst2, settings) as judge:
+    with Judge(COURSE.with_data(sst2.directory)) as judge:
         result = grade(judge, slip)
     assert result.score == 15
     assert "the lower counts" in accuracy_checks(result)[0].message
@@ -190,10 +201,12 @@ def test_honest_slips_together_keep_the_points_that_they_reach(judge, right):
     result = judge.grade(
         edited(right, knn=bincount, vectorization=weights), "student01", parts=["knn", "accuracy"]
     )
-    yardstick = judge.accuracy_judge.yardstick
-    own = yardstick.votes(BASELINE | {"tfidf": False}).predicted
-    assert agreement(own, yardstick.votes(BASELINE), ~yardstick.is_dev) < CLOSE_AGREEMENT
-    assert result.baseline_accuracy == pytest.approx(yardstick.accuracy(own), abs=0.02)
+    reference_votes = plugins_of(judge.course)["accuracy"].reference_votes
+    own = reference_votes.votes(BASELINE | {"tfidf": False}).predicted
+    assert (
+        agreement(own, reference_votes.votes(BASELINE), ~reference_votes.is_dev) < CLOSE_AGREEMENT
+    )
+    assert result.baseline_accuracy == pytest.approx(reference_votes.accuracy(own), abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -209,15 +222,26 @@ def test_honest_slips_together_keep_the_points_that_they_reach(judge, right):
 )
 def test_a_classifier_with_a_slip_is_still_known_as_a_knn(judge, right, slip, is_knn):
     with judge.sandboxes.session("modules", edited(right, knn=slip).files, None) as session:
-        assert judge.accuracy_judge._pipeline.votes_among_neighbors(session, "cosine") == is_knn
+        assert (
+            plugins_of(judge.course)["accuracy"]._pipeline.votes_among_neighbors(session, "cosine")
+            == is_knn
+        )
 
 
 def test_the_right_accuracy_by_memory_with_chance_elsewhere_earns_nothing(judge):
-    yardstick, rng = judge.accuracy_judge.yardstick, np.random.default_rng(0)
-    votes, predicted = yardstick.votes(BASELINE), rng.integers(0, 2, len(yardstick.queries))
-    predicted[yardstick.is_dev] = yardstick.dev_truth ^ (rng.random(len(yardstick.dev_truth)) < 0.2)
-    credit = credit_for(predicted, votes, yardstick)
-    assert yardstick.accuracy(predicted) >= thresholds_for(judge.corpus).baseline
+    reference_votes, rng = (
+        plugins_of(judge.course)["accuracy"].reference_votes,
+        np.random.default_rng(0),
+    )
+    votes, predicted = (
+        reference_votes.votes(BASELINE),
+        rng.integers(0, 2, len(reference_votes.queries)),
+    )
+    predicted[reference_votes.is_dev] = reference_votes.dev_truth ^ (
+        rng.random(len(reference_votes.dev_truth)) < 0.2
+    )
+    credit = credit_for(predicted, votes, reference_votes)
+    assert reference_votes.accuracy(predicted) >= thresholds_for(judge.course).baseline
     assert credit.accuracy is None
     assert credit.staff_note
 
@@ -228,6 +252,10 @@ def test_the_right_accuracy_by_memory_with_chance_elsewhere_earns_nothing(judge)
 def test_the_quick_vectors_are_the_reference_pipelines(practice, change):
     odd = ["İstanbul's ΟΔΟΣ, so-so...", "été ÉTÉ x_1 (a)", "unknown"]
     train, settings = [*practice.train["sentence"], *odd[:2]], BASELINE | change
-    slow = Pipeline(train, None, odd).vectorize(reference("vectorization"), settings)
-    for ours, theirs in zip(ReferenceVectors(train, odd).weighed(settings), slow, strict=True):
+    slow = Pipeline(train, None, odd).vectorize(
+        reference_of(COURSE).module("vectorization"), settings
+    )
+    for ours, theirs in zip(
+        ReferenceVectors(reference_of(COURSE), train, odd).weighed(settings), slow, strict=True
+    ):
         np.testing.assert_allclose(ours.toarray(), theirs.toarray())

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from autograder.judge.cases.compare import Mismatch
+from autograder.common.compare import Mismatch
 from autograder.sentiment.suites.neighbors import votes_by
 
 

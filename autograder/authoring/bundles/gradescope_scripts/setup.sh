@@ -27,14 +27,15 @@ python=$runtime/venv/bin/python
     --requirement "$root/source/grader/autograder/bundled/requirements/grader.txt"
 libraries=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 echo "$root/source/grader" >"$libraries/autograder.pth"
-chmod -R go=rX "$runtime"
 
-corpus=()
-[[ ! -d $root/source/corpus ]] || corpus=(--data "$root/source/corpus")
+# Work that loses points is tried in other versions too. No submission has the time to build them.
+export AUTOGRADER_HOME=$root/source/home AUTOGRADER_ENVIRONMENTS=$runtime/environments
+"$python" -I -m autograder environment build --course "$root/source/course.toml"
+chmod -R go=rX "$runtime"
 
 # An image in which the reference misses a point must fail now, before any student meets it.
 trial=$(mktemp -d)
 trap 'rm -rf "$trial"' EXIT
-AUTOGRADER_HOME=$root/source/home "$python" -I -m autograder grade "$root/source/reference" \
-    "${corpus[@]}" --course "$root/source/course.toml" --out "$trial" \
+"$python" -I -m autograder grade "$root/source/reference" \
+    --course "$root/source/course.toml" --out "$trial" \
     --gradescope "$trial/results.json" --fail-under "$(<"$root/source/automatic_points")"

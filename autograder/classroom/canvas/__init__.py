@@ -1,0 +1,1 @@
+"""Fetching a class from Canvas, and sending its grades and feedback back."""

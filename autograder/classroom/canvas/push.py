@@ -1,0 +1,138 @@
+"""Carrying out a plan. Canvas is read before and after each write, so nothing goes twice."""
+
+import time
+from dataclasses import dataclass
+
+from tqdm import tqdm
+
+from autograder.classroom.canvas.changes import (
+    COMMENT,
+    Delivery,
+    Plan,
+    Sent,
+    grade_in_words,
+    page_key,
+    same_grade,
+)
+from autograder.classroom.exports import page_of
+from autograder.classroom.grades.graded_class import Ledger
+from autograder.errors import SetupError
+from autograder.platforms.canvas import client as transport
+from autograder.platforms.canvas.api import CanvasSubmission, read_submission
+from autograder.platforms.canvas.client import CanvasError, Client, NoAnswer, StillWorking
+from autograder.platforms.canvas.pulled import only_transfer
+from autograder.text import points
+
+MAX_TRIES = 3
+# After so many students in a row, the fault is not one student's.
+MAX_FAILURES_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Pushed:
+    lines: list[str]
+    failed: bool
+
+
+def push(ledger: Ledger, plan: Plan) -> Pushed:
+    faults, done, in_a_row = [], 0, 0
+    with only_transfer(ledger.out), Client(plan.address) as client:
+        sender = _Sender(client, ledger)
+        for delivery in tqdm(plan.deliveries, desc="Sending", unit="student", disable=None):
+            try:
+                sender.deliver(delivery)
+                done, in_a_row = done + len(delivery.members), 0
+            except SetupError as error:
+                who = "; ".join(str(plan.snapshot.users[m.user_id]) for m in delivery.members)
+                faults.append(f"  {who}: {error}")
+                in_a_row += isinstance(error, CanvasError) and error.is_passing
+                if not isinstance(error, CanvasError) or in_a_row >= MAX_FAILURES_IN_A_ROW:
+                    break
+    left = sum(len(delivery.members) for delivery in plan.deliveries) - done
+    lines = [f"Students whose grade and feedback were sent and read back: {done}."]
+    if left:
+        lines += [f"Not confirmed: {left}.", *faults, "Run this again. Nothing is sent twice."]
+    elif plan.snapshot.assignment.post_manually:
+        lines.append("Next, post the grades in Canvas's gradebook.")
+    return Pushed(lines, failed=bool(left))
+
+
+def note_agreement(ledger: Ledger, plan: Plan) -> None:
+    """A grade that Canvas already has as we do is ours to change later."""
+    for delivery in plan.up_to_date:
+        _record(ledger, delivery)
+
+
+def _record(ledger: Ledger, delivery: Delivery) -> None:
+    for member in delivery.members:
+        if Sent.load(ledger.out, member.user_id).grades != [delivery.grade]:
+            Sent(grades=[delivery.grade]).save(ledger.out, member.user_id)
+
+
+class _Sender:
+    def __init__(self, client: Client, ledger: Ledger) -> None:
+        self._client, self._ledger = client, ledger
+
+    def deliver(self, delivery: Delivery) -> None:
+        page = page_of(self._ledger.standing(delivery.student)) if delivery.student else ""
+        if delivery.page and page_key(page) != delivery.page:
+            raise CanvasError("The result changed after the plan was shown.")
+        # One member's grade goes to the whole group, so all are looked at before any is written.
+        present = [self._read_unchanged(planned, delivery) for planned in delivery.members]
+        for member in present:
+            if delivery.lacks_grade(member):
+                on_the_way = Sent(grades=[member.entered_score, delivery.grade])
+                on_the_way.save(self._ledger.out, member.user_id)
+        for number, planned in enumerate(delivery.members):
+            member = self._read_unchanged(planned, delivery) if number else present[0]
+            self._bring_up_to_date(member, planned, delivery, page)
+        _record(self._ledger, delivery)
+
+    def _read_unchanged(self, planned: CanvasSubmission, delivery: Delivery) -> CanvasSubmission:
+        member = read_submission(self._client, planned.user_id)
+        grades = (planned.entered_score, delivery.grade)
+        if member.attempt != planned.attempt:
+            raise CanvasError("They handed in again just now. Run `autograder canvas pull`.")
+        if member.excused > planned.excused or not any(
+            same_grade(member.entered_score, grade) for grade in grades
+        ):
+            raise CanvasError(f"Canvas now has {grade_in_words(member)}, unlike in the plan.")
+        return member
+
+    def _bring_up_to_date(
+        self, member: CanvasSubmission, planned: CanvasSubmission, delivery: Delivery, page: str
+    ) -> None:
+        path = f"{self._client.address.path}/submissions/{member.user_id}"
+        for tries in range(MAX_TRIES):
+            if not (delivery.lacks_grade(member) or delivery.lacks_page(member)):
+                return
+            body, fault = self._request(path, member, delivery, page), None
+            try:
+                self._client.put_once(path, body)
+            except NoAnswer as error:
+                fault = error
+                time.sleep(transport.PAUSES[tries])
+            member = self._read_unchanged(planned, delivery)
+            # Canvas may still be at work on it after a timeout, its own gateway's included.
+            if fault is None or isinstance(fault, StillWorking) or fault.status == 504:
+                break
+        if delivery.lacks_grade(member):
+            found = f"Canvas has {grade_in_words(member)}, not {points(delivery.grade)}."
+            raise fault or CanvasError(found)
+        if delivery.lacks_page(member):
+            raise fault or CanvasError("Canvas did not attach the feedback.")
+
+    def _request(
+        self, path: str, member: CanvasSubmission, delivery: Delivery, page: str
+    ) -> dict[str, object]:
+        body: dict[str, object] = {}
+        if delivery.lacks_grade(member):
+            body["submission"] = {"posted_grade": f"{delivery.grade:.2f}"}
+            body["prefer_points_over_scheme"] = True
+        if delivery.lacks_page(member):
+            name = f"feedback-{delivery.page}.html"
+            file = self._client.upload(f"{path}/comments/files", name, page.encode(), "text/html")
+            # Each member gets their own comment, so that each can be checked and retried alone.
+            comment = {"text_comment": COMMENT.format(delivery.page), "file_ids": [file]}
+            body["comment"] = comment | ({"attempt": member.attempt} if member.attempt else {})
+        return body

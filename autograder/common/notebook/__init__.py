@@ -1,0 +1,1 @@
+"""Reading a student's notebook, and finding the answers in it."""

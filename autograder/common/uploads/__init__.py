@@ -1,0 +1,1 @@
+"""Listing an upload, and choosing the files that belong to the work."""

@@ -1,0 +1,100 @@
+"""The course's own trusted code, loaded by path: the reference, and the known mistakes."""
+
+import contextlib
+import functools
+import importlib
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+from autograder.common.names import imported_names
+from autograder.course import Course
+from autograder.sandbox.protocol import wire
+from autograder.sandbox.protocol.messages import CallError, Reply, Step
+from autograder.sandbox.protocol.steps import encode_result, perform
+
+# NLTK imports these only if it can. They take two seconds and 100 MB that we never use.
+_OPTIONAL_TO_NLTK = ("sklearn", "scipy.stats")
+
+
+class Reference:
+    """The reference solution in `folder`. Each of its modules is run when first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._loaded: dict[Path, ModuleType] = {}
+        self._loading: set[Path] = set()
+
+    @property
+    def module_names(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob("*.py"))
+
+    def module(self, name: str) -> ModuleType:
+        return self.load(self.folder / f"{name}.py")
+
+    def load(self, path: Path) -> ModuleType:
+        """A file whose imports of the assignment's modules mean the reference's."""
+        if path not in self._loaded:
+            self._loading.add(path)
+            try:
+                self._loaded[path] = self._run(path)
+            finally:
+                self._loading.remove(path)
+        return self._loaded[path]
+
+    def observe(
+        self, steps: Sequence[Step], overrides: Mapping[str, Any] | None = None
+    ) -> list[Any]:
+        """What it does, with some functions replaced, as plain data for `observation`."""
+        module = steps[0].owner
+        objects = {module: SimpleNamespace(**vars(self.module(module)) | dict(overrides or {}))}
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                value, changed = perform([step.packed for step in steps], objects, True)
+            except Exception as error:
+                return ["raised", str(error), [cls.__name__ for cls in type(error).__mro__]]
+        return ["value", encode_result(value), changed]
+
+    def _run(self, path: Path) -> ModuleType:
+        source = path.read_text(encoding="utf-8")
+        imported = imported_names(source)
+        siblings = {
+            name: self.module(name)
+            for name in self.module_names
+            if name in imported and self.folder / f"{name}.py" not in self._loading
+        }
+        if "nltk" in imported and "nltk" not in sys.modules:
+            absent = {name: None for name in _OPTIONAL_TO_NLTK if name not in sys.modules}
+            with _modules_replaced(absent):
+                importlib.import_module("nltk")
+        module = ModuleType(f"course_{path.parent.name}_{path.stem}")
+        with _modules_replaced(siblings):
+            exec(compile(source, path, "exec"), module.__dict__)
+        return module
+
+
+@functools.lru_cache(maxsize=4)
+def reference_of(course: Course) -> Reference:
+    return Reference(course.assignment.folders.reference)
+
+
+def observation(stored: list[Any]) -> Reply | CallError:
+    kind, first, second = stored
+    if kind == "raised":
+        return CallError("raised", first, tuple(second))
+    return Reply(wire.decode(first), second and tuple(second))
+
+
+@contextlib.contextmanager
+def _modules_replaced(replacements: Mapping[str, Any]) -> Iterator[None]:
+    displaced = {name: sys.modules[name] for name in replacements if name in sys.modules}
+    sys.modules.update(replacements)
+    try:
+        yield
+    finally:
+        for name in replacements:
+            del sys.modules[name]
+        sys.modules.update(displaced)

@@ -1,0 +1,170 @@
+"""Puts cases to a submission's code, and finds what each failure can be put down to."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from autograder.common.compare import Mismatch
+from autograder.course import Course
+from autograder.judge.cases.calls import Case, ChangedArgument, Observation
+from autograder.judge.cases.recording import SuiteCheck
+from autograder.judge.cases.topics import EDGE_SHARE, Edge, NearMiss, Recast, Scheme
+from autograder.judge.modules.call_errors import is_unwritten
+from autograder.sandbox.protocol.messages import CallError, Reply
+from autograder.sandbox.trusted.session import Session
+
+# After one of these, more calls of the same function would only cost more time.
+RUNAWAYS = ("timeout", "idle", "deadline", "memory", "output", "disk", "garbled")
+_OF_A_WRONG_TYPE = {"TypeError", "AttributeError", "KeyError"}
+
+
+@dataclass(frozen=True, eq=False)
+class Failure:
+    """`cause` is set where the failure itself shows it. `behind` is one that it was hiding."""
+
+    case: Case
+    observation: Observation
+    fault: Mismatch | CallError
+    cause: Edge | NearMiss | None = None
+    behind: "Failure | None" = None
+    is_fatal: bool = False
+
+    @property
+    def is_runaway(self) -> bool:
+        return isinstance(self.fault, CallError) and self.fault.kind in RUNAWAYS
+
+    @property
+    def manner(self) -> str:
+        """How it failed. One slip tends to fail in one manner."""
+        if isinstance(self.fault, CallError):
+            return "".join(self.fault.classes[:1]) or self.fault.kind
+        if isinstance(self.fault, ChangedArgument):
+            return "changes an argument"
+        return "does not refuse" if self.case.raises else "wrong answer"
+
+
+Failures = dict[Case, Failure]
+
+
+class Caller:
+    def __init__(self, course: Course, session: Session) -> None:
+        self.course, self.session = course, session
+        self._patience = 1.0
+        self._spent: dict[str, float] = defaultdict(float)
+
+    def observe(self, case: Case, function: str) -> Observation:
+        limits, before = self.course.settings.limits, self.session.seconds_spent
+        if self._spent[function] > 2 * limits.large_call_seconds:
+            return CallError("timeout")
+        seconds = limits.call_seconds * self._patience
+        try:
+            return self.session.call(
+                case.steps,
+                limits.large_call_seconds if case.is_large else seconds,
+                idle_seconds=limits.idle_seconds * self._patience,
+            )
+        except CallError as error:
+            if error.kind in ("timeout", "idle") and not case.is_free:
+                self._patience = 0.5  # Whatever calls an endless function is endless too.
+            return error
+        finally:
+            self._spent[function] += self.session.seconds_spent - before
+
+    def attempt(self, case: Case, function: str) -> Failure | None:
+        observation = self.observe(case, function)
+        if not (fault := case.fault_in(observation)):
+            return None
+        is_fatal = isinstance(fault, CallError) and (
+            fault.kind != "raised" or is_unwritten(fault, self.session.files)
+        )
+        return Failure(case, observation, fault, is_fatal=is_fatal)
+
+    def run(self, checks: Sequence[SuiteCheck]) -> dict[SuiteCheck, Failure]:
+        """Each check's first failure that can cost a point."""
+        failures: dict[SuiteCheck, Failure] = {}
+        runaways: dict[str, Failure] = {}
+        for check in checks:
+            tried = (self.attempt(case, check.function) for case in check.scored_cases)
+            if failure := runaways.get(check.function) or next(filter(None, tried), None):
+                failures[check] = failure
+                if failure.is_runaway and not failure.case.is_large:
+                    runaways[check.function] = failure
+        return failures
+
+    def run_in_full(self, checks: Sequence[SuiteCheck], recast: bool = True) -> Failures:
+        """Every failure. The cases that decide which checks pass go first, while there is time."""
+        firsts = self.run(checks)
+        stopped = {c.function for c, failure in firsts.items() if failure.is_fatal}
+        failures: Failures = {}
+        for check, first in firsts.items():
+            cases = check.scored_cases
+            start = cases.index(first.case) if first.case in cases else 0
+            last: Failure | None = first
+            for case in cases[start:]:
+                if last and last.is_fatal:
+                    last = replace(last, case=case)
+                elif case is not first.case:
+                    last = self.attempt(case, check.function)
+                if last:
+                    failures[case] = self._traced(last, check, recast)
+        for check in checks:
+            for case in (case for case in check.cases if case.is_free):
+                if check.function not in stopped and (last := self.attempt(case, check.function)):
+                    failures[case] = self._traced(last, check, recast)
+        return failures
+
+    def passes_any(self, checks: Sequence[SuiteCheck], failed: Collection[Case]) -> bool:
+        """Whether one of a function's failed cases passes here. It gives up where `run` would."""
+        for check in checks:
+            for case in (case for case in check.scored_cases if case in failed):
+                if (again := self.attempt(case, check.function)) is None:
+                    return True
+                if again.is_fatal and not case.is_large:
+                    return False
+                if again.is_fatal:
+                    break
+        return False
+
+    def _traced(self, failure: Failure, check: SuiteCheck, recast: bool) -> Failure:
+        if failure.is_fatal:
+            return failure
+        if isinstance(failure.fault, ChangedArgument):
+            rule = self.course.assignment.rules.unchanged_arguments or check.rule
+            return replace(failure, cause=_changing(rule))
+        if near_miss := _near_miss(failure, check.scheme):
+            return replace(failure, cause=near_miss)
+        is_about_types = bool(_OF_A_WRONG_TYPE & {*getattr(failure.fault, "classes", ())})
+        if not recast or failure.case.is_large or (failure.case.raises and not is_about_types):
+            return failure
+        for form in check.scheme.all(Recast):
+            if variant := failure.case.recast(form.change):
+                again = self.attempt(variant, check.function)
+                if again is None:
+                    return replace(failure, cause=form.edge)
+                if again.is_fatal:
+                    break
+                if is_about_types and isinstance(again.fault, Mismatch):
+                    behind = self._traced(replace(again, case=failure.case), check, recast=False)
+                    return replace(failure, cause=form.edge, behind=behind)
+        return failure
+
+
+def _near_miss(failure: Failure, scheme: Scheme) -> NearMiss | None:
+    if isinstance(failure.observation, Reply) and not failure.case.raises:
+        for near_miss in scheme.all(NearMiss):
+            # The answer may be any plain data, and one that `fits` cannot handle does not fit.
+            with contextlib.suppress(Exception):
+                if near_miss.fits(failure.observation.value, failure.case):
+                    return near_miss
+    return None
+
+
+def _changing(rule: str) -> NearMiss:
+    return NearMiss(
+        rule,
+        "changes an argument",
+        ChangedArgument.HINT,
+        share=EDGE_SHARE,
+        is_shared=True,
+    )

@@ -1,1 +1,0 @@
-"""Writes changed_names.py. Run it when a library or Python has a new release."""

@@ -1,0 +1,96 @@
+"""The written answers as markers get them: text, and apart from it the pictures."""
+
+import base64
+import hashlib
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from urllib.parse import quote, unquote
+
+from autograder.common.notebook.cells import Cell, UnreadableNotebook, read_cells
+from autograder.common.notebook.prose_answers import answer_cells
+from autograder.course.master import Master
+
+MAX_ANSWER_CHARACTERS = 20_000
+MAX_PICTURES = 20
+
+# Jupyter attaches a pasted picture to its cell. Colab writes it into the text.
+_INLINE = re.compile(r"data:image/[\w.+-]+;base64,([A-Za-z0-9+/=]*+)")
+# By Pillow's name for the format. No SVG, which can hold a script.
+_SUFFIXES = {"PNG": (".png",), "JPEG": (".jpg", ".jpeg"), "GIF": (".gif",), "WEBP": (".webp",)}
+_SAFE_NAME = re.compile(r"\w[\w .-]{0,100}", re.ASCII)
+
+
+def written_answers(master: Master, cells: Sequence[Cell]) -> dict[str, str]:
+    """By check id: the answer cell's text, and that of cells added between it and its prompt
+    or right after it. A question with no answer is left out.
+    """
+    answers = {}
+    for check, own in _cells_by_check(master, cells).items():
+        text = "\n\n".join(dict.fromkeys(cell.source for cell in own))
+        answers[check] = _clipped(_INLINE.sub(_reference, text))
+    return answers
+
+
+def written_pictures(master: Master, notebook: bytes) -> dict[str, dict[str, bytes]]:
+    """By check id, the pictures that its answer shows, each under a safe file name.
+
+    That is the NAME of the text's `attachment:NAME`, unless it is unsafe or taken.
+    """
+    found: dict[str, dict[str, bytes]] = {}
+    with suppress(UnreadableNotebook):
+        for check, own in _cells_by_check(master, read_cells(notebook)).items():
+            for name, data in [pair for cell in own for pair in _shown_in(cell)][:MAX_PICTURES]:
+                content = _decoded(data)
+                if suffixes := _suffixes(content):
+                    pictures = found.setdefault(check, {})
+                    is_fit = _SAFE_NAME.fullmatch(name) and name.lower().endswith(suffixes)
+                    is_free = pictures.get(name, content) == content
+                    pictures[name if is_fit and is_free else _name_for(data)] = content
+    return found
+
+
+def _cells_by_check(master: Master, cells: Sequence[Cell]) -> dict[str, list[Cell]]:
+    found = answer_cells(cells, master.outline)
+    return {q.id: found[q.cell_id] for q in master.questions if q.cell_id in found}
+
+
+def _shown_in(cell: Cell) -> Iterator[tuple[str, str]]:
+    for name, data in cell.attachments:
+        if any(f"attachment:{spelt}" in cell.source for spelt in (name, quote(name))):
+            yield unquote(name), data
+    yield from (("", data) for data in _INLINE.findall(cell.source))
+
+
+def _reference(inline: re.Match[str]) -> str:
+    return f"attachment:{_name_for(inline[1])}"
+
+
+def _name_for(data: str) -> str:
+    suffix = "".join(_suffixes(_decoded(data))[:1])
+    return f"picture-{hashlib.sha256(data.encode(errors='replace')).hexdigest()[:8]}{suffix}"
+
+
+def _decoded(data: str) -> bytes:
+    try:
+        return base64.b64decode(data)
+    except ValueError:
+        return b""
+
+
+def _suffixes(content: bytes) -> tuple[str, ...]:
+    """Only the header is read."""
+    from PIL import Image
+
+    try:
+        with Image.open(io.BytesIO(content), formats=list(_SUFFIXES)) as picture:
+            return _SUFFIXES.get(picture.format or "", _SUFFIXES["JPEG"])  # A camera's is "MPO".
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return ()
+
+
+def _clipped(answer: str) -> str:
+    if len(answer) <= MAX_ANSWER_CHARACTERS:
+        return answer
+    return f"{answer[:MAX_ANSWER_CHARACTERS]}\n[Cut here. The rest is in the notebook.]"

@@ -1,0 +1,44 @@
+"""Brightspace. Its formats are known from third parties only."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from autograder.platforms.base import Platform
+from autograder.platforms.naming import Naming, Piece, attempts, time_in
+from autograder.platforms.records import Student, Upload
+from autograder.tables.reading import Table
+
+_FILE_NAME = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>\w+\.? \d+, \d{4} \d{3,4}(?: [AP]M)?)"
+    r"(?: - (?P<file>.+))?",
+    re.DOTALL,
+)
+
+
+def _gather(by_student: dict[str, list[Piece]]) -> list[Upload]:
+    uploads = []
+    for pieces in by_student.values():
+        latest, time, folder = attempts(pieces, _time)
+        student = latest.sender(Brightspace.name)
+        student.submitted_at = time
+        uploads.append(Upload(student, folder))
+    return uploads
+
+
+def _time(text: str) -> datetime | None:
+    # "125 PM" is 1:25: without a colon, strptime would read 12:05.
+    clock = re.sub(r"(\d\d)( [AP]M)?$", r":\1\2", text)
+    return time_in(clock, "%b %d, %Y %I:%M %p") or time_in(clock, "%b %d, %Y %H:%M")
+
+
+class Brightspace(Platform):
+    name = "brightspace"
+    confirmed = False
+    has_internal_ids = True
+    export_shares_ids = False
+    naming = Naming(lambda node: _FILE_NAME.fullmatch(node.name), _gather)
+    grade_heading = r"(?P<title>.+?)[ _]points[ _]grade\s*(<(.*maxpoints:(?P<points>[\d.,]+))?.*>)?"
+
+    def owns_export(self, table: Table, students: Sequence[Student]) -> bool:
+        return table.has("OrgDefinedId") or table.has("End-of-Line Indicator")

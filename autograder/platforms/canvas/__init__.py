@@ -1,0 +1,1 @@
+"""Canvas: its download, its export, its Re-Upload zip and its API."""

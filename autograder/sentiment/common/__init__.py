@@ -1,0 +1,1 @@
+"""This assignment's code that the self-check shares with the grader."""

@@ -1,0 +1,48 @@
+"""Chains the five steps into a classifier. This source runs inside a worker, on student code.
+
+Each result is converted to what the handout promises the next function.
+"""
+
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+
+class Pipeline:
+    def __init__(self, train: list[str], labels: np.ndarray, queries: list[str]) -> None:
+        self.texts, self.labels = (train, queries), labels
+        self.docs: dict[bool, list[list[list[str]]]] = {}
+
+    def fit(self, settings: dict[str, Any]) -> None:
+        self.model = self.queries = None
+        train, self.queries = self.vectorize(import_module("vectorization"), settings)
+        self.model = import_module("knn").KNNClassifier(settings["k"], settings["metric"])
+        self.model.fit(train, self.labels.copy())
+
+    def predict(self, start: int, stop: int) -> Any:
+        return self.model.predict(self.queries[start:stop])  # type: ignore[union-attr,index]
+
+    def vectorize(self, module: Any, settings: dict[str, Any]) -> list[sparse.csr_array]:
+        stem = settings["stem"]
+        if stem not in self.docs:
+            self.docs.clear()
+            self.docs[stem] = [[list(module.preprocess(t, stem)) for t in ts] for ts in self.texts]
+        vocabulary = dict(module.build_vocabulary(self.docs[stem][0], settings["min_df"]))
+        matrices = [
+            _csr(module.count_matrix(docs, vocabulary, settings["binary"]))
+            for docs in self.docs[stem]
+        ]
+        if settings["tfidf"]:
+            idf = np.asarray(module.inverse_document_frequency(matrices[0].copy())).ravel()
+            matrices = [_csr(module.tfidf(counts, idf.copy())) for counts in matrices]
+        return matrices
+
+
+def _csr(matrix: Any) -> sparse.csr_array:
+    rows = sparse.csr_array(matrix)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    # Small integers and booleans are right as counts, but overflow in a product.
+    return rows if rows.dtype.kind == "f" else rows.astype(np.int64, copy=False)

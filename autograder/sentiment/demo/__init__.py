@@ -1,1 +1,0 @@
-"""Generated submissions, for the demo, the tests and the benchmarks."""

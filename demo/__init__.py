@@ -1,0 +1,1 @@
+"""Made-up students' work, for `make demo`, the benchmarks and the tests."""
