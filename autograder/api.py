@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from autograder.classroom import actions
+from autograder.classroom.grades.totals import Standing
+from autograder.classroom.room import Classroom
 from autograder.common.uploads.file_tree import UploadProblem
 from autograder.course import load_course
 from autograder.course.settings import default_course_file
@@ -35,9 +36,9 @@ def grade(
         return judge.grade(files, student_of(upload))
 
 
-def open_class(out: AnyPath) -> Sequence[actions.Standing]:
+def open_class(out: AnyPath) -> Sequence[Standing]:
     """Each student of a graded class, with weights, marks, overrides and lateness applied."""
-    return list(actions.open_class(Path(out)).standings())
+    return Classroom(Path(out)).state().standings
 
 
 def read_result(path: AnyPath) -> Result:

@@ -59,10 +59,13 @@ def hash_of(*values: object) -> str:
     return hashlib.sha256(ascii(values).encode()).hexdigest()
 
 
-def zip_bytes(files: Iterable[tuple[str, str | bytes]], executable: Collection[str] = ()) -> bytes:
+def zip_bytes(
+    files: Iterable[tuple[str, str | bytes]], executable: Collection[str] = (), comment: str = ""
+) -> bytes:
     """A zip of (name, content) pairs. The same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
+        archive.comment = comment.encode()
         for name, content in files:
             member = zipfile.ZipInfo(name)
             member.external_attr = (0o100755 if name in executable else 0o100644) << 16

@@ -10,18 +10,23 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import requests
 
+from autograder import paths
+from autograder.classroom.applying import Named
+from autograder.classroom.batch import grading
+from autograder.classroom.batch.jobs import Task
+from autograder.classroom.room import Classroom
 from autograder.classroom.similarity.ranking import rank_pairs
-from autograder.classroom.store import records
-from autograder.classroom.store.setup import remember_course
-from autograder.course import load_course, practice_course
+from autograder.course import practice_course
 from autograder.judge.grading import ungraded
 from autograder.results import Example, Result
+from autograder.storage import write_atomically
 from benchmarks.measure import measure
 from tests.support.desk import running_desk
 from tests.support.disguises import DISGUISES, code_of, disguised
@@ -31,7 +36,7 @@ REPEATS = 9
 ANSWER = "With $k=1$ each point is **its own** neighbour, so the training accuracy is perfect. " * 5
 
 
-def write_class(out: Path, size: int, solutions: list[Code]) -> None:
+def write_class(folder: Path, size: int, solutions: list[Code]) -> None:
     """Each student has a module from here and one from there, and fails one check in ten."""
     draw, blank, assignment = (
         random.Random(0),
@@ -47,14 +52,19 @@ def write_class(out: Path, size: int, solutions: list[Code]) -> None:
     names = [f"student{number:04}" for number in range(size)]
     for name in names:
         code = {f"{m}.py": draw.choice(copies)[f"{m}.py"] for m in assignment.modules}
-        (sources := records.sources_folder(out, name)).mkdir(parents=True)
         for file, text in (code | {str(assignment.notebook): notebook}).items():
-            (sources / file).write_text(f"{text}\nAUTHOR = {name!r}\n" if file in code else text)
-        _made_up(blank, name, draw).save(records.student_folder(out, name) / "result.json")
-    students = [records.Student(id=name, name=name, platform="folder") for name in names]
-    records.ClassRecord(students=students).save(out)
-    (course := out / "course.toml").write_text('seed = "benchmark"\n')
-    remember_course(out, load_course(course).settings)
+            signed = f"{text}\nAUTHOR = {name!r}\n" if file in code else text
+            write_atomically(folder / "uploads" / name / file, signed)
+
+    def grade_all(tasks: Iterable[Task], *_: object) -> Iterator[tuple[Task, Result]]:
+        return ((task, _made_up(blank, task.student, draw)) for task in tasks)
+
+    (course := folder / "course.toml").write_text('seed = "the seed of the benchmark"\n')
+    room = Classroom(folder / "out", Named(course, paths.PRACTICE_CORPUS), may_be_new=True)
+    room.receive([folder / "uploads"])
+    with patch.object(grading, "grade_all", grade_all):
+        room.grade()
+    room.export()
 
 
 def _made_up(blank: Result, name: str, draw: random.Random) -> Result:
@@ -109,6 +119,16 @@ class Visitor:
         return re.findall(f'href="({re.escape(start)}[^"]+)', self.page.text)[0]
 
 
+def time_commands(out: Path) -> None:
+    print("| Command | CPU s | Wall s | Memory, MB | class.db, kB |\n|---|---|---|---|---|")
+    for command in (*[["batch", "--out"]] * 3, ["questions"], ["similar"]):
+        cost = measure([sys.executable, "-m", "autograder", *command, str(out)])
+        size = (out / "class.db").stat().st_size // 1000
+        print(
+            f"| {command[0]} | {cost.cpu:.1f} | {cost.wall:.1f} | {cost.megabytes:.0f} | {size} |"
+        )
+
+
 def time_pages(out: Path) -> None:
     question = practice_course().master.questions[0].id
     print("| Step | CPU ms, median | CPU ms, most | Wall ms, median |\n|---|---|---|---|")
@@ -133,10 +153,16 @@ def time_pages(out: Path) -> None:
         ]
         for path in pages:
             report(f"`{path}`", partial(staff.get, path))
-        for whom, who in (("one student", "student0001"), ("everyone", "")):
-            change = {"do": "extra", "student": who, "points": "1", "reason": "r", "back": "/"}
-            report(f"Preview a change for {whom}", partial(staff.post, "/change", **change), 1)
-            report(f"Confirm it for {whom}", staff.post, 1)
+        changes = {
+            "extra credit for one": {"do": "extra", "student": "student0001", "points": "1"},
+            "extra credit for everyone": {"do": "extra", "student": "", "points": "1"},
+            "a waiver for everyone": {"do": "waive", "student": "", "target": "part metrics"},
+        }
+        for words, change in changes.items():
+            change |= {"reason": "Agreed", "back": "/"}
+            report(f"Preview {words}", partial(staff.post, "/change", **change), 1)
+            report("Confirm it, and get the class's page", staff.post, 1)
+            Classroom(out).export()
 
 
 def rank_copies(solutions: dict[str, Code]) -> None:
@@ -177,9 +203,8 @@ def main() -> None:
         return rank_copies(solutions)
     with tempfile.TemporaryDirectory() as folder:
         write_class(Path(folder), arguments.students, list(solutions.values()))
-        cost = measure([sys.executable, "-m", "autograder", "similar", folder])
-        print(f"Similarity: {cost.cpu:.0f} CPU s, {cost.wall:.0f} s, {cost.megabytes:.0f} MB\n")
-        time_pages(Path(folder))
+        time_commands(Path(folder, "out"))
+        time_pages(Path(folder, "out"))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from autograder import paths
-from autograder.classroom import actions
+from autograder.classroom.room import Classroom
 from autograder.cli import main as autograder
 from autograder.course import practice_course
 from autograder.desk.pages.marking import handle_of
@@ -86,7 +86,7 @@ def build_class(folder: Path, data: Path) -> None:
     write_atomically(folder / "export.csv", "ID,Name,HW 1\n" + "".join(rows))
     autograder(["roster", str(out), str(folder / "export.csv")])
     autograder(["similar", str(out)])
-    _decide(actions.open_class(out).ledger("TA 2"))
+    _decide(Classroom(out).acting("TA 2"))
 
 
 def _answered(notebook: bytes, answer: str) -> str:
@@ -98,17 +98,16 @@ def _answered(notebook: bytes, answer: str) -> str:
     return json.dumps(document)
 
 
-def _decide(ledger: actions.Ledger) -> None:
+def _decide(room: Classroom) -> None:
     question = practice_course().master.questions[0].id
     for text, points in ITEMS:
-        actions.apply(ledger, actions.set_item(ledger, question, text, points))
-    items = [item.id for item in actions.items(ledger, question)]
+        room.set_item(question, text, points)
+    items = list(room.state().records.values("item"))
     for student, given in (("student02", items[2:]), ("student05", items[:2])):
-        seen = ledger.standing(student).answers[question]
-        mark = actions.mark(ledger, student, question, answer=seen.key, seen=0, items=given)
-        actions.apply(ledger, mark)
-    actions.apply(ledger, actions.extra_credit(ledger, "student02", 1, "Found a typo"))
-    actions.refresh_files(ledger)
+        seen = room.state().standing(student).answers[question]
+        room.mark(student, question, answer=seen.key, seen=0, items=given)
+    room.add_credit("student02", 1, "Found a typo")
+    room.export()
 
 
 def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
@@ -119,7 +118,7 @@ def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
         "class": "/",
         "student": "/students/student02",
         "code": "/students/student02/code",
-        "attempt": "/students/student02/attempts/2",
+        "attempt": "/students/student02/versions/1",
         "settle": f"/students/{last}/settle",
         "match": "/students/student07/match",
         "causes": "/causes",
@@ -129,6 +128,7 @@ def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
         "everyone": "/everyone?target=function+recall",
         "similar": "/similar",
         "history": "/history?marks=yes",
+        "files": "/files",
         "finish": "/finish",
         "name": "/name",
         "problem": "/students/nobody",
@@ -138,7 +138,7 @@ def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
         "pair": ("similar", " and "),
         "confirm": ("everyone", "Waive"),
         "replay": ("student", "Show the hidden input"),
-        "made": ("finish", "Make the feedback"),
+        "made": ("finish", "Only the feedback"),
     }
     for name in wanted or [*addresses, *onward]:
         start, link = onward.get(name, (name, None))

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from autograder.classroom.book import Book
 from autograder.course import practice_course
 from benchmarks.measure import memory_of
 from demo.sample_class import ASSIGNMENT_COLUMN, SampleClass, SampleStudent, write_sample_class
@@ -112,7 +113,9 @@ def main() -> int:
     batch += ["--course", course, "--jobs", options.jobs]
 
     def is_half_done() -> bool:
-        return len(list(graded.glob("students/*/key.json"))) >= options.students // 2
+        book = Book(graded)
+        done = book.latest().records.students_with("grading") if book.database.path.exists() else []
+        return len(done) >= options.students // 2
 
     faults = run("Batch, killed halfway", *batch, kill_when=is_half_done)
     faults += run("Batch, resumed", *batch)

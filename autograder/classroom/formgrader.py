@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.classroom.grades.graded_class import Ledger
-from autograder.classroom.grades.marking import IncomingMark, checked_score, record_marks
-from autograder.classroom.grades.totals import Standing, checks_under
-from autograder.classroom.grades.weights import weighted
-from autograder.classroom.store.values import EVERYONE, Mark
+from autograder.classroom.grades.state import ClassState
+from autograder.classroom.grades.totals import Standing
+from autograder.classroom.store.values import CHECK_SCOPES, EVERYONE, Mark
+from autograder.classroom.verbs.marking import IncomingMark, checked_score
+from autograder.course import Course
 from autograder.errors import SetupError
 from autograder.platforms.nbgrader import gradebook as nbgrader_gradebook
 
@@ -16,12 +16,15 @@ from autograder.platforms.nbgrader import gradebook as nbgrader_gradebook
 _EXPORT_GUARD = "ExportOnlyFinalScores"
 
 
-def import_marks(folder: Path, ledger: Ledger) -> list[str]:
-    questions = {question.id: question for question in ledger.course.master.questions}
-    overridden = _overridden_scores(ledger)
+def read_marks(
+    state: ClassState, course: Course, folder: Path
+) -> tuple[list[IncomingMark], list[str]]:
+    """Formgrader's marks, and those whom it has marked who are not in this class."""
+    questions = {question.id: question for question in course.master.questions}
+    overridden = _overridden_scores(state)
     entries, strangers = [], set()
-    for mark in nbgrader_gradebook.read_marks(ledger.course, folder):
-        if (student := ledger.directory.find(mark.student)) is None:
+    for mark in nbgrader_gradebook.read_marks(course, folder):
+        if (student := state.directory.find(mark.student)) is None:
             strangers.add(mark.student)
             continue
         if (student, mark.question, mark.score) in overridden and not mark.comment:
@@ -35,39 +38,41 @@ def import_marks(folder: Path, ledger: Ledger) -> list[str]:
             ) from error
         incoming = Mark(score=score, comment=mark.comment or "", out_of=mark.out_of)
         entries.append(IncomingMark(student, mark.question, incoming))
-    lines = record_marks(entries, ledger, source="formgrader")
-    if strangers:
-        lines.append(f"Marked in formgrader, but not in this class: {', '.join(sorted(strangers))}")
-    return lines
+    return entries, sorted(strangers)
 
 
-def _overridden_scores(ledger: Ledger) -> set[tuple[str, str, float]]:
+def _overridden_scores(state: ClassState) -> set[tuple[str, str, float]]:
     """What `export_scores` wrote because of an override must not come back as a mark."""
     return {
-        (standing.student.id, check.id, check.score)
-        for standing in ledger.standings()
+        (standing.student.id, check.id, standing.now(check).score)
+        for standing in state.standings
         for owner in (standing.student.id, EVERYONE)
-        for override in ledger.decisions.overrides.get(owner, [])
-        for checks in [standing.result.checks or standing.automatic.checks]
-        for check in (checks if override.scope == "total" else checks_under(override, checks))
+        for override in state.records.values("override", owner).values()
+        if override.scope in (*CHECK_SCOPES, "total")
+        for earned in [standing.work.earned]
+        for check in (
+            earned.checks
+            if override.scope == "total"
+            else earned.under(override.scope, override.name)
+        )
     }
 
 
-def export_scores(folder: Path, ledger: Ledger) -> list[str]:
+def export_scores(state: ClassState, course: Course, folder: Path) -> list[str]:
     """Unmarked answers stay unmarked there, so nbgrader itself shows what is pending."""
     withheld: Counter[str | None] = Counter()
     written: list[bool] = []
 
     def scores() -> Iterator[nbgrader_gradebook.FinalScore]:
-        for standing in ledger.standings():
-            score = _final_score(standing, ledger)
+        for standing in state.standings:
+            score = _final_score(standing, state)
             if score.withheld:
                 withheld[standing.held_because] += 1
             else:
                 written.append(not standing.held_because)
             yield score
 
-    warnings = nbgrader_gradebook.write_scores(ledger.course, folder, scores())
+    warnings = nbgrader_gradebook.write_scores(course, folder, scores())
     lines = [f"Students written to the gradebook in {folder}: {len(written)}.", *warnings]
     if pending := written.count(False):
         lines.append(f"Not final there, because marks are pending: {pending}.")
@@ -85,17 +90,17 @@ def export_scores(folder: Path, ledger: Ledger) -> list[str]:
     return lines
 
 
-def _final_score(standing: Standing, ledger: Ledger) -> nbgrader_gradebook.FinalScore:
+def _final_score(standing: Standing, state: ClassState) -> nbgrader_gradebook.FinalScore:
     student = standing.student
     known_as = student.platform_id if student.platform == "nbgrader" else student.id
-    checks = standing.result.checks or weighted(standing.automatic, ledger.course).checks
-    overrides = ledger.decisions.overrides.get(student.id, [])
+    checks = standing.result.checks or standing.work.earned.in_full().checks
+    overrides = state.records.values("override", student.id).values()
     return nbgrader_gradebook.FinalScore(
         standing.result.model_copy(update={"student": known_as, "checks": checks}),
         late_penalty=standing.late_penalty,
         total=standing.final if standing.total_is_overridden else None,
         extra_credit=standing.extra_credit,
-        withheld=standing.result.score is None or bool(standing.doubts or standing.holds),
+        withheld=any(question.kind != "marks" for question in standing.questions),
         penalty_is_set_by_staff=any(override.scope == "late" for override in overrides),
         extension=student.extension,
     )

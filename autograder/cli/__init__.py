@@ -20,8 +20,11 @@ from autograder.text import for_log
 # By reader, and in the order of a term. A command that is not named here is listed last.
 _GROUPS = {
     "instructor, before the assignment": ("course", "data", "release"),
-    "staff, after the deadline": ("batch", "serve", "gradebook", "handback", "canvas"),
-    "staff, without the browser": ("marks", "override", "settle", "roster", "history", "similar"),
+    "staff, after the deadline": ("batch", "serve", "finish", "canvas"),
+    "staff, without the browser": (
+        *("questions", "accept", "marks", "override", "settle", "roster", "history", "similar"),
+        *("gradebook", "handback"),
+    ),
     "other places to grade": ("grade", "gradescope", "nbgrader", "merge"),
     "rarely needed": ("doctor", "environment", "replay", "verify", "new"),
 }
@@ -67,6 +70,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return EXIT_FAULT
     except (SetupError, OSError) as error:
         print(for_log(f"autograder: {error}"), file=sys.stderr)
+        if isinstance(error, SetupError) and error.option:
+            print(f"The option for it is {error.option}.", file=sys.stderr)
         return EXIT_FAULT
     except KeyboardInterrupt:
         print("autograder: interrupted", file=sys.stderr)

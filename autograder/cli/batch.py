@@ -1,20 +1,16 @@
 """autograder batch: a whole class, from its download to its grades."""
 
 import argparse
-import os
 import sys
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.cli import options
+from autograder.cli.staff_options import open_room, show, sum_up
+from autograder.text import for_log, one_line
 
 if TYPE_CHECKING:
-    from autograder.classroom.batch.grading_pass import Summary
-    from autograder.classroom.store.records import Change
-    from autograder.course import Course
-
-_MAX_LISTED = 10
+    from autograder.classroom.room import Classroom
 
 
 def register(commands: options.Commands) -> None:
@@ -32,12 +28,13 @@ def register(commands: options.Commands) -> None:
         nargs="*",
         metavar="SUBMISSIONS",
         help="a platform's download, an nbgrader submitted/ tree, or a folder with an entry for "
-        "each student; of several, a later one's upload replaces an earlier one's. "
-        "The class remembers them, so name only new ones",
+        "each student. The class keeps every upload, so name only new ones",
     )
     add_class_options(parser)
     parser.add_argument("--assignment", metavar="NAME", help="if an nbgrader tree holds several")
-    parser.add_argument("--only", action="store_true", help="forget the inputs not named here")
+    parser.add_argument(
+        "--only", action="store_true", help="leave out all uploads but those in these inputs"
+    )
     parser.set_defaults(run=run)
 
 
@@ -70,84 +67,36 @@ def add_remembered_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def remembered(arguments: argparse.Namespace, out: Path) -> "Course":
-    """What the command line says, and for the rest what the class remembers."""
-    from autograder.classroom.store.setup import Setup, course_of
-
-    course = course_of(out, arguments.course, for_grading=True)
-    if not (arguments.course or Setup.load(out).course):
-        options.say_where_the_seed_is(course.settings.path)
-    return options.with_data_from(arguments, course)
-
-
 def run(arguments: argparse.Namespace) -> int:
-    return grade(arguments, arguments.submissions, arguments.assignment, arguments.only)
+    room = open_room(arguments.out, arguments, may_be_new=True)
+    require_ready(arguments, room)
+    received = room.receive(
+        arguments.submissions, assignment=arguments.assignment, only=arguments.only
+    )
+    show([f"Inputs: {', '.join(map(str, received.inputs)) or 'none'}", *received.notes])
+    return grade(arguments, room)
 
 
-def grade(
-    arguments: argparse.Namespace,
-    downloads: Sequence[Path],
-    assignment: str | None = None,
-    only: bool = False,
-) -> int:
-    from autograder.classroom.batch.whole_class import grade_class
-    from autograder.text import for_log, one_line
-
-    course = remembered(arguments, arguments.out)
-    options.read_corpus(course)
+def require_ready(arguments: argparse.Namespace, room: "Classroom") -> None:
+    """Before a new class is begun, so that a fault of the set-up leaves nothing behind."""
+    if room.is_new and not arguments.course:
+        options.say_where_the_seed_is(room.course().settings.path)
+    options.read_corpus(course := room.course_for_grading())
     if course.corpus and course.corpus.is_practice:
         print("Grading on the practice corpus, which is model-written and model-labelled.")
-    summary = grade_class(
-        downloads,
-        arguments.out,
-        course,
-        jobs=arguments.jobs or _jobs_that_fit(course.settings.limits.memory_mb),
-        assignment=assignment,
-        allow_unconfined=arguments.allow_unconfined,
-        only=only,
-    )
-    print(for_log(f"Inputs: {', '.join(map(str, summary.inputs))}"))
-    for line in _report(summary):
-        print(for_log(line))
+
+
+def grade(arguments: argparse.Namespace, room: "Classroom") -> int:
+    summary = room.grade(jobs=arguments.jobs, allow_unconfined=arguments.allow_unconfined)
+    students = room.state().students.values()
+    platforms = ", ".join(sorted({student.platform for student in students}))
+    done = f"{len(summary.graded)} graded now, {len(summary.unchanged)} unchanged"
+    if left := len(students) - len(summary.graded) - len(summary.unchanged):
+        done += f", {left} not graded"
+    show([f"Submissions ({platforms}): {done}."])
+    sum_up(room)
     for student, problem in summary.faults.items():
         print(for_log(f"autograder: {student}: {one_line(problem)[-300:]}"), file=sys.stderr)
     if summary.faults:
         print("autograder: those grades are withheld. Run this again to retry.", file=sys.stderr)
     return options.EXIT_FAULT if summary.faults else 0
-
-
-def _jobs_that_fit(memory_mb: int) -> int:
-    import psutil
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().total // (memory_mb * 2**20)))
-
-
-def _report(summary: "Summary") -> Iterator[str]:
-
-    record = summary.record
-    platforms = ", ".join(sorted({student.platform for student in record.students}))
-    done = f"{len(summary.graded)} graded now, {len(summary.unchanged)} unchanged"
-    if left := len(record.students) - len(summary.graded) - len(summary.unchanged):
-        done += f", {left} not graded"
-    yield f"Submissions ({platforms}): {done}."
-    graded = set(summary.graded)
-    if changes := [change for change in record.changes if change.student in graded]:
-        causes = " and ".join(sorted({cause for change in changes for cause in change.causes}))
-        yield f"Automatic scores moved by the change of {causes}:"
-        yield from _first_few([_describe(change) for change in changes])
-    yield from summary.closing_lines
-
-
-def _describe(change: "Change") -> str:
-    from autograder.text import clip, points
-
-    checks = ", ".join(f"{c.check} {(c.after or 0) - (c.before or 0):+g}" for c in change.checks)
-    scores = f"{points(change.before)} -> {points(change.after)}"
-    return f"  {change.student}: {scores} ({clip(checks, 200)})"
-
-
-def _first_few(lines: list[str]) -> Iterator[str]:
-    yield from lines[:_MAX_LISTED]
-    if len(lines) > _MAX_LISTED:
-        yield f"  ... and {len(lines) - _MAX_LISTED} more, on the class page."

@@ -6,9 +6,14 @@ import sys
 from pathlib import Path
 
 from autograder.cli import batch, options
-from autograder.cli.staff_options import add_pending_option
+from autograder.cli.staff_options import (
+    add_missing_option,
+    add_pending_option,
+    open_room,
+    show,
+    sum_up,
+)
 from autograder.errors import SetupError
-from autograder.text import for_log
 
 _TOKEN = "Needs your Canvas access token in the environment variable CANVAS_TOKEN."
 
@@ -41,9 +46,7 @@ def register(commands: options.Commands) -> None:
     )
     push.add_argument("--yes", action="store_true", help="send without asking")
     add_pending_option(push)
-    push.add_argument(
-        "--zero-missing", action="store_true", help="give 0 where there is no submission or grade"
-    )
+    add_missing_option(push)
     for flag, effect in {
         "--overwrite": "replace the grade that someone set in Canvas for this student",
         "--remove-excusal": "grade this student, who is excused in Canvas",
@@ -54,27 +57,22 @@ def register(commands: options.Commands) -> None:
 
 
 def run_pull(arguments: argparse.Namespace) -> int:
-    from autograder.classroom.canvas.pull import pull
-    from autograder.classroom.store.setup import course_of
-    from autograder.platforms.canvas.address import Address
-
-    out = arguments.out
-    address = Address.parse(arguments.address) if arguments.address else None
-    course = options.with_data_from(arguments, course_of(out, arguments.course))
-    fetched = pull(course, out, address)
-    _show(fetched.lines)
-    status = 0
-    lacks_corpus = course.assignment.corpus and not course.settings.data
+    room = open_room(arguments.out, arguments, may_be_new=True)
+    fetched, course, status = room.pull(arguments.address), room.course(), 0
+    show(fetched.lines)
+    out, lacks_corpus = (
+        shlex.quote(str(room.out)),
+        course.assignment.corpus and not course.settings.data,
+    )
     if not fetched.submissions:
-        _show(["Nobody has handed anything in yet. Run this again later."])
+        show(["Nobody has handed anything in yet. Run this again later."])
     elif arguments.fetch_only or lacks_corpus:
-        command = ["autograder", "batch", fetched.folder, "--out", out]
-        command += ["--course", arguments.course] if arguments.course else []
-        command += ["--data", arguments.data or "CORPUS"] if lacks_corpus or arguments.data else []
-        _show([f"Next, grade them: {shlex.join(map(str, command))}"])
+        data = " --data CORPUS" if lacks_corpus else ""
+        show([f"Next, grade them: autograder batch --out {out}{data}"])
     else:
-        status = batch.grade(arguments, [fetched.folder])
-        _show([f"When the totals are final: autograder canvas push {shlex.quote(str(out))}"])
+        batch.require_ready(arguments, room)
+        status = batch.grade(arguments, room)
+        show([f"When the totals are final: autograder canvas push {out}"])
     if fetched.faults:
         lines = ["These files could not be fetched. Run this again.", *fetched.faults]
         raise SetupError("\n  ".join(lines))
@@ -82,34 +80,28 @@ def run_pull(arguments: argparse.Namespace) -> int:
 
 
 def run_push(arguments: argparse.Namespace) -> int:
-    from autograder.classroom.actions.opening import open_ledger, refresh_files
-    from autograder.classroom.canvas.plan import PushOptions, make_plan
-    from autograder.classroom.canvas.push import note_agreement, push
-    from autograder.classroom.store.records import exclusive_use, load_class
+    from autograder.classroom.canvas.plan import PushOptions
+    from autograder.classroom.wording import listed
 
-    load_class(arguments.out)  # Before the lock, which would create a mistyped folder.
-    with exclusive_use(arguments.out):
-        ledger = open_ledger(arguments.out, arguments.course)
-        _show([*refresh_files(ledger), ""])
-        choices = PushOptions(
-            arguments.include_pending,
-            arguments.zero_missing,
-            arguments.overwrite,
-            arguments.overwrite_all,
-            arguments.remove_excusal,
-        )
-        plan = make_plan(ledger, choices)
-        _show(plan.lines())
-        note_agreement(ledger, plan)
-        if plan.is_empty:
-            _show(["There is nothing to send."])
-        elif arguments.yes or _says_yes():
-            # Somebody may have changed a mark while the question was open.
-            pushed = push(open_ledger(arguments.out, arguments.course), plan)
-            _show(pushed.lines)
-            return options.EXIT_FAULT if pushed.failed else 0
-        else:
-            _show(["Nothing was sent. To send it, answer yes or add --yes."])
+    room = open_room(arguments.out, arguments)
+    sum_up(room)
+    choices = PushOptions(
+        arguments.include_pending,
+        arguments.zero_missing,
+        arguments.overwrite,
+        arguments.overwrite_all,
+        arguments.remove_excusal,
+    )
+    plan = room.plan_push(choices)
+    show(["", *plan.lines(), *listed(plan.left, with_options=True)])
+    if plan.is_empty:
+        show(["There is nothing to send."])
+    elif arguments.yes or _says_yes():
+        pushed = room.push(plan)
+        show(pushed.lines)
+        return options.EXIT_FAULT if pushed.failed else 0
+    else:
+        show(["Nothing was sent. To send it, answer yes or add --yes."])
     return 0
 
 
@@ -122,7 +114,3 @@ def _says_yes() -> bool:
     if not answer:
         print()
     return answer.strip().lower() in ("y", "yes")
-
-
-def _show(lines: list[str]) -> None:
-    print(for_log("\n".join(lines)), flush=True)

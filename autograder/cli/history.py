@@ -5,18 +5,18 @@ import shlex
 from typing import TYPE_CHECKING
 
 from autograder.cli.options import Commands
-from autograder.cli.staff_options import add_class_command, add_preview_option, decide
+from autograder.cli.staff_options import add_class_command, add_preview_option, decided
 from autograder.errors import SetupError
 
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from autograder.classroom.actions import Ledger
+    from autograder.classroom.room import Classroom
 
 
 def register(commands: Commands) -> None:
     purpose = "list every decision, or undo one"
-    parser = add_class_command(commands, "history", purpose, run, during_batch=True)
+    parser = add_class_command(commands, "history", purpose, run)
     parser.add_argument("student", nargs="?", metavar="STUDENT", help="an id, email or name")
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--undo", type=int, metavar="N", help="take back the decision of this number")
@@ -24,28 +24,29 @@ def register(commands: Commands) -> None:
     add_preview_option(parser)
 
 
-def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
-    from autograder.classroom import actions
+def run(arguments: argparse.Namespace, room: "Classroom") -> list[str]:
+    from autograder.classroom.wording import describe
 
-    student = arguments.student
-    if student and all(gone.id != student for gone in ledger.record.absent):
-        student = ledger.directory.require(student)
+    state, student = room.state(), arguments.student
+    if student and all(gone.id != student for gone in state.former_students):
+        student = state.directory.require(student)
     if arguments.undo is not None:
-        proposal = actions.undo(ledger, arguments.undo)
-        edit = proposal.edits[0]
-        if student not in (None, edit.student):
-            raise SetupError(f"Decision {arguments.undo} is about {edit.student or 'everyone'}.")
-        regrade = ["To grade it, run `autograder batch` again."] * (edit.kind == "settlement")
-        return [*decide(arguments, ledger, proposal), *regrade]
+        for named in (d for d in room.history() if d.number == arguments.undo):
+            if student not in (None, named.row.student):
+                raise SetupError(
+                    f"Decision {named.number} is about {named.row.student or 'everyone'}."
+                )
+        return decided(arguments, room.undo(arguments.undo))
     arguments.only_reads = True
     if arguments.totals:
-        moves = actions.moves(ledger, student)
-        return [f"{_time(move.at)}  {move}" for move in moves] or ["No total has moved."]
+        moves = [f"{_time(row.at)}  {move}" for row, move in room.past_moves(student)]
+        return moves or ["No total has moved."]
     lines = [
-        f"{d.number:>4}  {_time(d.at)}  {d.who}  {d.student or 'everyone'}  {actions.describe(d)}"
-        for d in actions.history(ledger, student)
+        f"{d.number:>4}  {_time(d.row.at)}  {d.row.who}  {d.row.student or 'everyone'}  "
+        f"{describe(d)}"
+        for d in room.history(student)
     ]
-    undo = f"To take one back: autograder history {shlex.quote(str(ledger.out))} --undo NUMBER"
+    undo = f"To take one back: autograder history {shlex.quote(str(room.out))} --undo NUMBER"
     return [*lines, undo] if lines else ["Nothing has been decided yet."]
 
 

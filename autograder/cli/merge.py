@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 
 from autograder.cli import options
+from autograder.cli.staff_options import open_room, show, sum_up
+from autograder.text import one_line
 
 
 def register(commands: options.Commands) -> None:
@@ -20,14 +22,13 @@ def register(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from autograder.classroom.batch.merge import merge
-    from autograder.classroom.store.setup import course_of
     from autograder.reports.outline import headline
-    from autograder.text import for_log, one_line
 
-    course = course_of(arguments.out, arguments.course)
-    results, summary = merge(arguments.results, arguments.out, course)
-    for result in results:
-        print(for_log(one_line(f"{result.student}: {headline(result)}. {result.problem or ''}")))
-    print(for_log("\n".join(summary)))
+    room = open_room(arguments.out, arguments, may_be_new=True)
+    results, kept = room.merge(arguments.results)
+    show(one_line(f"{r.student}: {headline(r)}. {r.problem or ''}") for r in results)
+    show(
+        one_line(f"{name}: no usable result arrived, so the earlier one is kept.") for name in kept
+    )
+    sum_up(room)
     return options.EXIT_FAULT if any(r.status == "grader_error" for r in results) else 0

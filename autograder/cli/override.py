@@ -5,11 +5,12 @@ import unicodedata
 from typing import TYPE_CHECKING
 
 from autograder.cli.options import Commands
-from autograder.cli.staff_options import add_class_command, add_preview_option, decide, number
+from autograder.cli.staff_options import add_class_command, add_preview_option, decided, number
 from autograder.errors import SetupError
 
 if TYPE_CHECKING:
-    from autograder.classroom.actions import Ledger, Proposal
+    from autograder.classroom.book import Outcome
+    from autograder.classroom.room import Classroom
     from autograder.classroom.store.values import Scope
 
 _USAGE = (
@@ -20,7 +21,7 @@ _USAGE = (
 
 def register(commands: Commands) -> None:
     purpose = "set points, waive a function, give extra credit or an extension"
-    parser = add_class_command(commands, "override", purpose, run, during_batch=True)
+    parser = add_class_command(commands, "override", purpose, run)
     parser.add_argument("student", nargs="?", metavar="STUDENT", help="an id, email or name")
     parser.add_argument(
         "--everyone", action="store_true", help="the whole class gets at least N, later work too"
@@ -35,6 +36,9 @@ def register(commands: Commands) -> None:
     target.add_argument(
         "--extend", nargs="?", const="", metavar="DATE", help="the student's own deadline"
     )
+    target.add_argument(
+        "--submitted", nargs="?", const="", metavar="TIME", help="when the work was handed in"
+    )
     target.add_argument("--clear-hold", action="store_true", help="accept held points as they are")
     change = parser.add_mutually_exclusive_group()
     change.add_argument("--points", metavar="N", help="what it is to be, as students see points")
@@ -44,51 +48,54 @@ def register(commands: Commands) -> None:
     add_preview_option(parser)
 
 
-def run(arguments: argparse.Namespace, ledger: "Ledger") -> list[str]:
-    from autograder.classroom.grades import overrides
+def run(arguments: argparse.Namespace, room: "Classroom") -> list[str]:
     from autograder.classroom.store.values import EVERYONE
+    from autograder.classroom.verbs.overrides import in_force
 
     if arguments.student and arguments.everyone:
         raise SetupError("Give a student or --everyone, but not both.")
-    student = ledger.directory.require(arguments.student) if arguments.student else None
-    student = EVERYONE if arguments.everyone else student
-    if proposal := _proposal(arguments, ledger, student):
-        members = ledger.matching.members(student or "")
-        if len(members) > 1 and arguments.student != student:
-            raise SetupError(
-                f"{'; '.join(map(str, members))} are a group, and have one grade. To change it for "
-                f"all of them, give the id {student}. Change one member's on your platform."
-            )
-        return decide(arguments, ledger, proposal)
-    arguments.only_reads = not arguments.course
-    return overrides.describe(ledger, student)
+    state, typed = room.state(), arguments.student
+    values = (arguments.points, arguments.extend, arguments.submitted, _target_of(arguments))
+    flags = (arguments.waive, arguments.remove, arguments.clear_hold, arguments.reason)
+    if not any(flags) and all(value is None for value in values):
+        arguments.only_reads = True
+        return in_force(
+            state, EVERYONE if arguments.everyone else typed and state.directory.require(typed)
+        )
+    if not (typed or arguments.everyone):
+        raise SetupError(_USAGE)
+    student = state.directory.require_whole(typed) if typed else EVERYONE
+    return decided(arguments, _decide(arguments, room, student))
 
 
-def _proposal(
-    arguments: argparse.Namespace, ledger: "Ledger", student: str | None
-) -> "Proposal | None":
-    from autograder.classroom import actions
-
-    target, reason = _target_of(arguments), arguments.reason
-    until, has_points = arguments.extend, arguments.points is not None
+def _decide(arguments: argparse.Namespace, room: "Classroom", student: str) -> "Outcome":
+    target, reason, has_points = (
+        _target_of(arguments),
+        arguments.reason,
+        arguments.points is not None,
+    )
     sets_points = has_points or arguments.waive
     if arguments.clear_hold:
-        if student is None or sets_points or arguments.remove:
+        if sets_points or arguments.remove:
             raise SetupError("--clear-hold takes a student or --everyone, and a --reason.")
-        return actions.clear_hold(ledger, student, reason)
-    if until is not None:
-        if not student or sets_points or bool(until) == arguments.remove:
-            raise SetupError("--extend takes one student, and either a date or --remove.")
-        return actions.extend(ledger, student, until, reason=reason)
-    if not (target or sets_points or arguments.remove or reason):
-        return None
-    if student is None or not target or not (sets_points or arguments.remove):
+        return room.accept(student, ["environment", "hold", "release"], reason=reason)
+    for flag, kind in (("extend", "extension"), ("submitted", "time")):
+        if (moment := vars(arguments)[flag]) is None:
+            continue
+        if not student or sets_points or bool(moment) == arguments.remove:
+            raise SetupError(f"--{flag} takes one student, and either a date or --remove.")
+        if arguments.remove:
+            return room.remove_time(student, kind)
+        if flag == "extend":
+            return room.extend(student, moment, reason=reason)
+        return room.set_time(student, moment)
+    if not target or not (sets_points or arguments.remove):
         raise SetupError(_USAGE)
     scope, name = target
     if arguments.remove:
-        return actions.remove_override(ledger, student, scope, reason if scope == "extra" else name)
+        return room.remove_override(student, scope, reason if scope == "extra" else name)
     points = _points(str(arguments.points), scope) if has_points else None
-    return actions.override(ledger, student, scope, name, points, reason)
+    return room.override(student, scope, name, points, reason)
 
 
 def _points(typed: str, scope: "Scope") -> float:

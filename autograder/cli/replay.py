@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from autograder.cli import options
-from autograder.cli.batch import add_remembered_options, remembered
+from autograder.cli.batch import add_remembered_options
+from autograder.cli.staff_options import open_room
 from autograder.errors import SetupError
 
 
@@ -21,26 +22,24 @@ def register(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from autograder.classroom.store.records import RECORD_NAME
-    from autograder.classroom.store.setup import Setup
+    from autograder.classroom.opening import holds_a_class
     from autograder.common.uploads.file_tree import UploadProblem
     from autograder.intake.submissions import read_upload
     from autograder.judge.grading import Judge
     from autograder.judge.replay import replay
     from autograder.reports.terminal import render_replay
 
-    around = arguments.submission.resolve().parents
-    classes = (folder for folder in around if (folder / RECORD_NAME).is_file())
-    private = []
-    if out := arguments.out or next(classes, None):
-        if not (out / RECORD_NAME).is_file():
-            raise SetupError(f"{out} holds no class.")
-        course, private = remembered(arguments, out), [out.resolve(), *Setup.load(out).inputs]
-    else:
-        course = options.course_from(arguments, arguments.submission)
+    out = arguments.out or next(filter(holds_a_class, arguments.submission.resolve().parents), None)
+    room = open_room(out, arguments) if out else None
+    if room:
+        room.export()
+    course = room.course() if room else options.course_from(arguments, arguments.submission)
     try:
         submission = read_upload(course, arguments.submission)
     except UploadProblem as problem:
         raise SetupError(str(problem)) from problem
-    with Judge(course, arguments.allow_unconfined, private=private) as judge:
+    if room:
+        print(render_replay(*room.replay(submission, arguments.check, arguments.allow_unconfined)))
+        return
+    with Judge(course, arguments.allow_unconfined) as judge:
         print(render_replay(*replay(judge, submission, arguments.check)))

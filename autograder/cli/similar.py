@@ -20,17 +20,16 @@ def register(commands: options.Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from autograder.classroom import actions
-    from autograder.classroom.similarity.comparing import compare_class
+    from autograder.classroom.room import Classroom
     from autograder.text import for_log
 
-    ranking = compare_class(actions.open_class(arguments.out).ledger())
+    ranking = Classroom(arguments.out).compare()
     lines = [
         f"Submissions compared: {ranking.compared}. "
         f"The usual share with one's closest classmate is {ranking.usual:.0%}."
     ]
     for pair in ranking.pairs[:_MOST_LISTED]:
-        remark = " (stands out)" * ranking.stands_out(pair)
+        remark = " (stands out)" if ranking.stands_out(pair) else ""
         lines.append(f"  {pair.share:4.0%}  {' and '.join(pair.students)}{remark}")
     lines.append(
         f"Next, read them side by side: autograder serve {shlex.quote(str(arguments.out))}"

@@ -1,37 +1,40 @@
-"""What the commands that work on a graded class have in common."""
+"""What the commands that work on a class have in common."""
 
 import argparse
-from collections.abc import Callable, Iterable
+import shlex
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.cli.options import Commands
+from autograder.errors import SetupError
+from autograder.text import for_log
 
 if TYPE_CHECKING:
-    from autograder.classroom.actions import Ledger, Proposal
+    from autograder.classroom.book import Outcome
+    from autograder.classroom.finishing import Choices, Finished
+    from autograder.classroom.grades.moves import Move
+    from autograder.classroom.room import Classroom
 
-Action = Callable[[argparse.Namespace, "Ledger"], Iterable[str]]
+Action = Callable[[argparse.Namespace, "Classroom"], Iterable[str]]
+_MOST_MOVES = 200
+_NAMES_IN_BRIEF = 8
 
 
 def add_class_command(
-    commands: Commands, name: str, purpose: str, action: Action, *, during_batch: bool = False
+    commands: Commands, name: str, purpose: str, action: Action
 ) -> argparse.ArgumentParser:
-    """OUT's files are brought up to date after `action`, and the totals that moved are listed.
-
-    A command that exports grades keeps batches out while it runs. One that only records
-    decisions may run `during_batch`. If `action` sets `arguments.only_reads`, nothing is written.
-    """
+    """The class is summed up after `action`, unless that sets `arguments.only_reads`."""
     parser = commands.add_parser(
         name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
     )
     parser.add_argument("out", type=Path, metavar="OUT", help="the folder that `batch` wrote")
     parser.add_argument(
-        "--course", type=Path, metavar="FILE", help="course settings (default: the class's own)"
+        "--course", type=Path, metavar="FILE", help="the course file (default: the class's own)"
     )
     parser.add_argument("--by", metavar="NAME", help="who decides (default: your login name)")
-    parser.set_defaults(
-        only_reads=False, run=lambda arguments: _run(action, arguments, during_batch)
-    )
+    parser.set_defaults(only_reads=False, preview=False, run=lambda typed: _run(action, typed))
     return parser
 
 
@@ -41,6 +44,19 @@ def add_pending_option(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also students whose total is not final, with their points so far",
     )
+
+
+def add_missing_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--zero-missing", action="store_true", help="give 0 where there is no submission or grade"
+    )
+
+
+def add_export_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--column", metavar="TITLE", help="the assignment, if there are several")
+    parser.add_argument("--out-of", type=number, metavar="N", help="if the export does not say")
+    add_pending_option(parser)
+    add_missing_option(parser)
 
 
 def add_preview_option(parser: argparse.ArgumentParser) -> None:
@@ -55,40 +71,95 @@ def number(text: str) -> float:
     return parse_number(text)
 
 
-def decide(arguments: argparse.Namespace, ledger: "Ledger", proposal: "Proposal") -> list[str]:
-    from autograder.classroom import actions
+def choices_in(arguments: argparse.Namespace) -> "Choices":
+    from autograder.classroom.finishing import Choices
+
+    return Choices(
+        arguments.include_pending, arguments.zero_missing, arguments.column, arguments.out_of
+    )
+
+
+def open_room(out: Path, arguments: argparse.Namespace, *, may_be_new: bool = False) -> "Classroom":
+    from autograder.classroom.applying import Named
+    from autograder.classroom.room import Classroom
+
+    corpus = (vars(arguments).get(name) for name in ("data", "text_column", "label_column"))
+    return Classroom(out, Named(arguments.course, *corpus), may_be_new=may_be_new)
+
+
+def show(lines: Iterable[str]) -> None:
+    if lines := list(lines):
+        print(for_log("\n".join(lines)), flush=True)
+
+
+def decided(arguments: argparse.Namespace, outcome: "Outcome") -> list[str]:
+    from autograder.classroom.wording import describe
 
     if arguments.preview:
-        arguments.only_reads = True
-        moves = [f"  {move}" for move in actions.preview(ledger, proposal)]
+        moves = [f"  {move}" for move in outcome.moves]
         return [f"Totals that would move: {len(moves)}.", *moves, "To do it, leave out --preview."]
-    outcome = actions.apply(ledger, proposal)
     made = [
-        f"Decision {d.number}, for {d.student or 'everyone'}: {actions.describe(d)}"
+        f"Decision {d.number}, for {d.row.student or 'everyone'}: {describe(d)}"
         for d in outcome.decisions
     ]
-    return [*made, *outcome.lines] if made else ["That is so already. Nothing was changed."]
+    return made or ["That is so already. Nothing was changed."]
 
 
-def _run(action: Action, arguments: argparse.Namespace, during_batch: bool) -> None:
-    from contextlib import nullcontext
+def returned(finished: "Finished") -> list[str]:
+    from autograder.classroom.wording import listed
 
-    from autograder.classroom.actions.opening import open_ledger, refresh_files
-    from autograder.classroom.grades.moves import take_in_first_totals
-    from autograder.classroom.store.records import exclusive_use, load_class
-    from autograder.text import for_log
+    written = [f"Upload {path}" for path in finished.files]
+    return [*finished.lines, *listed(finished.left, with_options=True), *written]
 
-    out = arguments.out
-    if not during_batch:
-        load_class(out)  # Before the lock, which would create a mistyped folder.
-    with nullcontext() if during_batch else exclusive_use(out):
-        ledger = open_ledger(out, arguments.course)
-        ledger.who = arguments.by or ledger.who
-        if not during_batch:
-            take_in_first_totals(ledger)
-        lines = list(action(arguments, ledger))
-        try:
-            if not arguments.only_reads:
-                lines += ["", *refresh_files(ledger)]
-        finally:
-            print(for_log("\n".join(lines)))
+
+def sum_up(room: "Classroom", in_full: bool = True) -> None:
+    """Write what is absent in OUT, and say what moved and what is left to do."""
+    show(_moved(room.moves_since_opened()))
+    room.export()
+    if outdated := room.returns_outdated():
+        show([f"Removed, since the class has changed: {', '.join(outdated)}. Make them again."])
+    if in_full:
+        show(_in_brief(room))
+
+
+def _run(action: Action, arguments: argparse.Namespace) -> None:
+    room = open_room(arguments.out, arguments).acting(arguments.by, preview=arguments.preview)
+    try:
+        show(action(arguments, room))
+    except SetupError:
+        # An edit of the course file has been applied all the same.
+        with suppress(SetupError):
+            sum_up(room, in_full=False)
+        raise
+    if in_full := not (arguments.only_reads or arguments.preview):
+        print()
+    sum_up(room, in_full)
+
+
+def _moved(moves: "list[Move]") -> Iterator[str]:
+    if moves:
+        yield f"Totals that moved: {len(moves)}."
+        yield from (f"  {move}" for move in moves[:_MOST_MOVES])
+    if len(moves) > _MOST_MOVES:
+        yield "  ... `autograder history OUT --totals` lists them all."
+
+
+def _in_brief(room: "Classroom") -> Iterator[str]:
+    from autograder.classroom.exports.folder import PAGE_NAME
+    from autograder.classroom.wording import some_of
+
+    view, out = room.view(), shlex.quote(str(room.out))
+    yield f"Students with a final total: {view.final_count} of {len(view.standings)}."
+    for concern in (*view.questions, *view.notices):
+        yield f"{concern.title} ({len(concern.people)}): {some_of(concern.people, _NAMES_IN_BRIEF)}"
+    if view.identical:
+        yield f"Sets of identical submissions: {len(view.identical)}."
+    yield f"Read {room.out / PAGE_NAME}"
+    if view.questions:
+        yield f"To answer the open questions, use the desk, or: autograder questions {out}"
+    if room.has_unread_marks():
+        yield f"marking.csv has been edited, so it was kept. Read it in: autograder marks {out}"
+    elif count := view.answers_to_mark:
+        yield f"Written answers to mark: {count}. Use marking.csv, or: autograder serve {out}"
+    elif not view.questions:
+        yield f"Every total is final. To return them: autograder finish {out} EXPORT.csv"

@@ -45,6 +45,7 @@ def of_this_machine(release: Mapping[str, Any] | None = None) -> str:
     said: dict[str, Any] = {"format": 1, "versions": installed()}
     if release:
         said["not_set"] = [*release["omitted"], *release["given"]]
+        said["course_terms"] = release["course_terms"]
         said["corpus"] = (release["corpus"] or {}).get("fingerprint")
     return json.dumps(said, indent=1)
 

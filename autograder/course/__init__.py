@@ -105,7 +105,17 @@ class Course:
 def load_course(path: Path | None = None, *, for_grading: bool = True) -> Course:
     """A class that was graded with a seed that is no secret still opens, unless `for_grading`."""
     settings = read_settings(path or default_course_file())
-    if for_grading and is_placeholder(settings.seed):
+    if for_grading:
+        require_secret_seed(settings)
+    described = read_description(settings.assignment.folder or DEFAULT_FOLDER)
+    try:
+        return Course(settings, apply_choices(described, settings))
+    except ValueError as error:
+        raise SetupError(f"Fix the course file {settings.path}:\n  {error}") from error
+
+
+def require_secret_seed(settings: Settings) -> None:
+    if is_placeholder(settings.seed):
         raise SetupError(
             f"Fix the course file {settings.path}:\n"
             "  seed: it is empty or a placeholder, so students could work out the hidden inputs.\n"
@@ -113,11 +123,6 @@ def load_course(path: Path | None = None, *, for_grading: bool = True) -> Course
             "  A class that is already graded still opens for marking and export. With the new "
             "seed, `batch` grades it again and keeps all marks and overrides."
         )
-    described = read_description(settings.assignment.folder or DEFAULT_FOLDER)
-    try:
-        return Course(settings, apply_choices(described, settings))
-    except ValueError as error:
-        raise SetupError(f"Fix the course file {settings.path}:\n  {error}") from error
 
 
 def practice_course() -> Course:

@@ -10,6 +10,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationInfo,
+    field_serializer,
     model_validator,
 )
 
@@ -90,43 +91,25 @@ class CorpusDescription(_Table):
     files: tuple[Place, ...] = ()
 
 
-class Assignment(_Table):
-    """As one course sets it: `parts` and `notebook` are without what the course omits.
+class Scheme(_Table):
+    """What counts, and for how much: `parts` and `notebook` are without what the course omits.
 
-    `omitted`, `given`, `optional`, `needs` and `points` hold parts and tasks (see `Check.task`).
-    `optional_files` are kept when a student hands them in, and never missed.
+    `omitted`, `given` and `points` hold parts and tasks (see `Check.task`).
     """
 
-    format: Literal[1] = 1
-    name: str = Field(pattern=r"^[A-Za-z][\w-]*$")
     title: str
     notebook: str | None = None
     parts: tuple[PartDescription, ...] = Field(min_length=1)
-    given_files: tuple[str, ...] = ()
-    folders: Folders = Field(default_factory=dict)  # type: ignore[assignment]
-    libraries: Libraries = Libraries()
-    rules: Rules = Rules()
-    corpus: CorpusDescription | None = None
-    optional_files: tuple[str, ...] = ()
-    optional: tuple[str, ...] = ()
-    needs: dict[str, tuple[str, ...]] = {}
     points: dict[str, float] = {}
 
     # The rest is not written in assignment.toml.
-    folder: Path = Path()
     described_parts: tuple[PartDescription, ...] = ()
-    described_notebook: str | None = None
     omitted: frozenset[str] = frozenset()
     given: frozenset[str] = frozenset()
-    questions: dict[str, Any] = {}
 
-    def without(self, omitted: Iterable[str], given: Iterable[str] = ()) -> Self:
-        omitted = frozenset(omitted)
-        parts = tuple(part for part in self.described_parts if part.name not in omitted)
-        in_use = any(part.kind in ("notebook", "written") for part in parts)
-        notebook = self.described_notebook if in_use else None
-        choices = {"omitted": omitted, "given": frozenset(given)}
-        return self.model_copy(update={"parts": parts, "notebook": notebook, **choices})
+    @field_serializer("omitted", "given")
+    def _in_order(self, names: frozenset[str]) -> list[str]:
+        return sorted(names)
 
     def has(self, name: str) -> bool:
         """Whether students get this part or task, to do or already written."""
@@ -150,21 +133,6 @@ class Assignment(_Table):
         return (*(f"{name}.py" for name in self.modules), *filter(None, [self.notebook]))
 
     @property
-    def handout(self) -> Path:
-        return self.folders.student / "README.md"
-
-    @property
-    def master_notebook(self) -> Path | None:
-        name = self.described_notebook
-        return self.folders.reference / name if name else None
-
-    @property
-    def secret_paths(self) -> list[Path]:
-        """What no worker may read."""
-        own = self.folders.model_dump(exclude={"student"}).values()
-        return [self.folder, *own, *(self.corpus.files if self.corpus else ())]
-
-    @property
     def labels(self) -> dict[str, PartLabel]:
         """What the reports need of each part, even of an omitted one."""
         return {
@@ -181,6 +149,53 @@ class Assignment(_Table):
     def kind_of(self, name: str) -> Kind | None:
         """None for a part that only an older result has."""
         return next((part.kind for part in self.described_parts if part.name == name), None)
+
+
+class Assignment(Scheme):
+    """The scheme with its files, as one course sets it.
+
+    `optional` and `needs` hold parts and tasks. `optional_files` are kept when a student hands
+    them in, and never missed.
+    """
+
+    format: Literal[1] = 1
+    name: str = Field(pattern=r"^[A-Za-z][\w-]*$")
+    given_files: tuple[str, ...] = ()
+    folders: Folders = Field(default_factory=dict)  # type: ignore[assignment]
+    libraries: Libraries = Libraries()
+    rules: Rules = Rules()
+    corpus: CorpusDescription | None = None
+    optional_files: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    needs: dict[str, tuple[str, ...]] = {}
+
+    # The rest is not written in assignment.toml.
+    folder: Path = Path()
+    described_notebook: str | None = None
+    questions: dict[str, Any] = {}
+
+    def without(self, omitted: Iterable[str], given: Iterable[str] = ()) -> Self:
+        omitted = frozenset(omitted)
+        parts = tuple(part for part in self.described_parts if part.name not in omitted)
+        in_use = any(part.kind in ("notebook", "written") for part in parts)
+        notebook = self.described_notebook if in_use else None
+        choices = {"omitted": omitted, "given": frozenset(given)}
+        return self.model_copy(update={"parts": parts, "notebook": notebook, **choices})
+
+    @property
+    def handout(self) -> Path:
+        return self.folders.student / "README.md"
+
+    @property
+    def master_notebook(self) -> Path | None:
+        name = self.described_notebook
+        return self.folders.reference / name if name else None
+
+    @property
+    def secret_paths(self) -> list[Path]:
+        """What no worker may read."""
+        own = self.folders.model_dump(exclude={"student"}).values()
+        return [self.folder, *own, *(self.corpus.files if self.corpus else ())]
 
     def suite_of(self, module: str) -> Path:
         return self.folders.suites / f"test_{module}.py"

@@ -105,8 +105,10 @@ def _zones() -> dict[str, str]:
     return {name.lower(): name for name in available_timezones() if "/" in name} | {"utc": "UTC"}
 
 
-class Late(Section):
+class LateTerms(BaseModel):
     """The late policy. Percentages are of the assignment's maximum."""
+
+    model_config = ConfigDict(frozen=True)
 
     # The deadline is read with these two, so they come first.
     time_zone: ZoneInfo
@@ -116,6 +118,15 @@ class Late(Section):
     percent_per_day: float = Field(ge=0, le=100)
     max_percent: float = Field(default=100, ge=0, le=100)
     extensions: Place | None = None
+
+    @field_validator("deadline")
+    @classmethod
+    def _in_its_zone(cls, deadline: datetime, info: ValidationInfo) -> datetime:
+        return deadline.astimezone(info.data.get("time_zone", UTC))
+
+
+class Late(Section, LateTerms):
+    """The late policy as people type it."""
 
     @field_validator("time_zone", mode="before")
     @classmethod
@@ -163,6 +174,9 @@ Points = Annotated[
 Names = Annotated[tuple[str, ...], BeforeValidator(_read_names)]
 
 
+Reveal = Literal["after_deadline", "now", "never"]
+
+
 class AssignmentSettings(Section):
     """`folder` holds another assignment's description."""
 
@@ -174,7 +188,7 @@ class AssignmentSettings(Section):
     omit: Names = ()
     given: Names = ()
     include: Names = ()
-    reveal: Literal["after_deadline", "now", "never"] = "after_deadline"
+    reveal: Reveal = "after_deadline"
 
 
 class WrittenQuestion(Section):

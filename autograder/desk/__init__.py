@@ -1,1 +1,1 @@
-"""The staff's web pages: a request in, one call to the class's actions out."""
+"""The staff's web pages: a request in, one call to the Classroom out."""

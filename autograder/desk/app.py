@@ -1,19 +1,29 @@
 """The desk as a web application: its pages, and what they all share."""
 
 from datetime import datetime
-from importlib.resources import files
+from importlib import resources
 
 import jinja2
 from flask import Flask, Response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from autograder.classroom import actions
+from autograder.classroom import wording
+from autograder.classroom.verbs.answering import stands
 from autograder.desk import forms, prose
 from autograder.desk.guards import guard
-from autograder.desk.pages import changes, finish, marking, overview, settle, similar, student
-from autograder.desk.state import Desk, ledger
-from autograder.errors import SetupError
+from autograder.desk.pages import (
+    changes,
+    files,
+    finish,
+    marking,
+    overview,
+    settle,
+    similar,
+    student,
+)
+from autograder.desk.state import Desk, state, view
+from autograder.errors import SetupError, Stale
 from autograder.reports.html import templates as report_templates
 from autograder.text import one_line
 
@@ -26,7 +36,7 @@ def create_app(desk: Desk, token: str) -> Flask:
     app.extensions["desk"] = desk
     guard(app, token)
     _set_up_templates(app, desk)
-    for pages in (overview, student, settle, marking, changes, similar, finish):
+    for pages in (overview, student, settle, marking, changes, similar, files, finish):
         app.register_blueprint(pages.blueprint)
     app.add_url_rule("/name", view_func=introduce, methods=["GET", "POST"])
     app.add_url_rule("/theme.css", view_func=theme)
@@ -45,16 +55,21 @@ def _set_up_templates(app: Flask, desk: Desk) -> None:
     }
     app.jinja_env.filters.update(
         with_code=report_templates.filters["with_code"],
-        with_labels=forms.with_labels,
         prose=prose.rendered,
         moment=_moment,
         percent="{:.0%}".format,
     )
     app.jinja_env.globals.update(
         report_templates.globals,
-        assignment=lambda: desk.room.course.assignment,
-        describe=lambda decision: actions.describe(decision).replace(" -> ", " \u2192 "),
-        can_undo=lambda decision: actions.can_undo(ledger(), decision),
+        title=lambda: desk.title,
+        state=state,
+        view=view,
+        wording=wording,
+        describe=lambda decision: wording.describe(decision).replace(" -> ", " \u2192 "),
+        can_undo=lambda decision: (
+            stands(state(), decision)
+            and state().records.number_of(decision.row.topic) == decision.number
+        ),
     )
 
 
@@ -63,7 +78,7 @@ def _moment(at: datetime) -> str:
 
 
 def theme() -> Response:
-    colours = files("autograder.reports").joinpath("templates/theme.css").read_text()
+    colours = resources.files("autograder.reports").joinpath("templates/theme.css").read_text()
     return Response(colours, mimetype="text/css")
 
 
@@ -85,6 +100,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
     words, status = str(error), 500 if isinstance(error, OSError) else 400
     if isinstance(error, HTTPException):
         words, status = error.description or "", error.code or 500
-    elif isinstance(error, actions.Stale):
+    elif isinstance(error, Stale):
         status = 409
-    return render_template("problem.html", problem=words), status
+    return render_template(
+        "problem.html", problem=words, typed=request.form if isinstance(error, SetupError) else {}
+    ), status

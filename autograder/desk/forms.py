@@ -1,31 +1,15 @@
-"""Reading what staff typed."""
+"""Reading what staff typed or uploaded."""
 
-import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
 
 from flask import request
 
 from autograder.errors import SetupError
 from autograder.tables.numbers_and_dates import parse_number
-from autograder.text import clip
-
-# The actions' messages name the commands' flags. Here, each is a field.
-LABELS = {
-    "--include-pending": "Also totals that are not final",
-    "--zero-missing": "Give 0 to those who handed in nothing",
-    "--column": "Column",
-    "--out-of": "Out of",
-    "--reason": "Reason",
-    "--replace-with": "Grade other files instead",
-}
-
-
-def with_labels(message: str) -> str:
-    """Lines that spell out a command stay as they are, to be pasted."""
-    flag = re.compile(f"`?({'|'.join(LABELS)})`?")
-    return "\n".join(
-        line if "autograder " in line else flag.sub(lambda found: f'"{LABELS[found[1]]}"', line)
-        for line in message.split("\n")
-    )
+from autograder.text import clip, one_line
 
 
 def text(name: str) -> str:
@@ -43,6 +27,27 @@ def number(name: str) -> float:
     if (value := optional_number(name)) is None:
         raise SetupError("Type the points as a number, such as 1.5.")
     return value
+
+
+@contextmanager
+def uploaded(name: str) -> Iterator[Path]:
+    """The file of this field on disk, or a folder with its several files."""
+    if not (files := [file for file in request.files.getlist(name) if file.filename]):
+        raise SetupError("Choose a file first.")
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "files")).mkdir()
+        paths = [folder / _plain_name(file.filename or "") for file in files]
+        for file, path in zip(files, paths, strict=True):
+            file.save(path)
+        try:
+            yield folder if paths[1:] else paths[0]
+        except SetupError as error:
+            error.args = (str(error).replace(f"{folder}/", ""),)
+            raise
+
+
+def _plain_name(name: str) -> str:
+    return one_line(PureWindowsPath(name).name).lstrip(".")[-60:] or "file"
 
 
 def local_page(address: str) -> str:

@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response as AnyResponse
 
 # Any port, since an SSH tunnel may end on another.
 LOCAL_NAMES = ["127.0.0.1", "localhost"]
-MAX_REQUEST_BYTES = 20_000_000
+MAX_REQUEST_BYTES = 500_000_000
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "

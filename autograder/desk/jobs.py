@@ -2,6 +2,7 @@
 
 import multiprocessing
 import secrets
+import shutil
 import signal
 import threading
 from collections import defaultdict
@@ -11,10 +12,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom import actions
-from autograder.classroom.grades.graded_class import Ledger
-from autograder.classroom.store.records import exclusive_use
+from autograder.classroom.room import Classroom
+from autograder.classroom.wording import listed
 from autograder.errors import SetupError
+from autograder.submission import Submission
 
 _SECONDS_TO_STOP = 10
 _MOST_KEPT = 200
@@ -69,9 +70,8 @@ class Jobs:
     def get(self, job_id: str) -> Job | None:
         return self._jobs.get(job_id)
 
-    def latest(self, name: str, **arguments: Any) -> Job | None:
-        named = (job for job in reversed(self._jobs.values()) if job.name == name)
-        return next((job for job in named if arguments.items() <= job.arguments.items()), None)
+    def latest(self, name: str) -> Job | None:
+        return next((job for job in reversed(self._jobs.values()) if job.name == name), None)
 
     def close(self) -> None:
         with self._lock:
@@ -91,42 +91,54 @@ class Jobs:
         return future.result()
 
 
-def _replay(ledger: Ledger, student: str, check: str) -> dict[str, Any]:
-    checks, printed = actions.replay(ledger, student, check)
+def _grade(
+    room: Classroom,
+    students: list[str] | None = None,
+    download: Path | None = None,
+    pull: bool = False,
+) -> list[str]:
+    """After taking in a `download`, or what is new on Canvas. Returns what staff should know."""
+    lines = []
+    if download:
+        try:
+            lines = room.receive([download], remember=False).notes
+        finally:
+            shutil.rmtree(download.parent)
+    if pull:
+        fetched = room.pull()
+        lines = [*fetched.lines, *fetched.faults]
+    room.grade(students)
+    room.export()
+    return lines
+
+
+def _replay(room: Classroom, student: str, check: str) -> dict[str, Any]:
+    checks, printed = room.replay(Submission(room.state().files_of(student)), check)
     return {"checks": [check.model_dump() for check in checks], "printed": printed}
 
 
-def _compare(ledger: Ledger) -> None:
-    from autograder.classroom.similarity.comparing import compare_class
-
-    compare_class(ledger)
-
-
-def _canvas(ledger: Ledger, options: dict[str, Any], digest: str) -> dict[str, Any]:
+def _canvas(room: Classroom, options: dict[str, Any], digest: str) -> dict[str, Any]:
     """Sends only the very plan that staff said yes to. Any other is returned for them to read."""
-    from autograder.classroom.canvas.plan import PushOptions, make_plan
-    from autograder.classroom.canvas.push import note_agreement, push
+    from autograder.classroom.canvas.plan import PushOptions
 
-    actions.require_finished(ledger)
-    with exclusive_use(ledger.out):
-        plan = make_plan(ledger, PushOptions(**options))
-        note_agreement(ledger, plan)
-        if plan.digest != digest:
-            asks = not plan.is_empty and plan.digest
-            return {"lines": plan.lines(), "digest": asks, "sent": False, "failed": False}
-        pushed = push(ledger, plan)
+    plan = room.plan_push(PushOptions(**options))
+    if plan.digest != digest:
+        lines = [*plan.lines(), *listed(plan.left, with_options=False)]
+        asks = not plan.is_empty and plan.digest
+        return {"lines": lines, "digest": asks, "sent": False, "failed": False}
+    pushed = room.push(plan)
     return {"lines": pushed.lines, "digest": None, "sent": True, "failed": pushed.failed}
 
 
 _WORK: dict[str, Callable[..., Any]] = {
     "canvas": _canvas,
-    "compare": _compare,
-    "refresh": actions.refresh_files,
-    "regrade": actions.regrade,
+    "compare": Classroom.compare,
+    "export": Classroom.export,
+    "grade": _grade,
     "replay": _replay,
 }
 
 
 def _work(out: Path, name: str, who: str, arguments: dict[str, Any]) -> Any:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it cleans up.
-    return _WORK[name](actions.open_class(out).ledger(who), **arguments)
+    return _WORK[name](Classroom(out).acting(who), **arguments)

@@ -25,7 +25,7 @@ THREADS = 8
 def serve(out: Path, port: int | None, course: Path | None = None) -> None:
     with closing(Desk(out, course)) as desk:
         server, address = listen(desk, port)
-        desk.rows.current()  # So that the first page does not wait for the class.
+        _ = desk.room.view().causes  # So that the first page does not wait for the class.
         port = server.effective_port
         tunnel = f"ssh -N -L {port}:{LOOPBACK}:{port} USER@{socket.gethostname()}"
         print(for_log(f"The desk for {out} is at\n\n    {address}\n"))
@@ -45,7 +45,7 @@ def listen(desk: Desk, port: int | None) -> tuple[Any, str]:
         create_app(desk, token),
         sockets=[_socket_on(port)],
         threads=THREADS,
-        max_request_body_size=2 * MAX_REQUEST_BYTES,
+        max_request_body_size=MAX_REQUEST_BYTES + 1_000_000,
     )
     return server, f"http://{LOOPBACK}:{server.effective_port}/?token={token}"
 

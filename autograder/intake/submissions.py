@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
+from autograder.common import versions
 from autograder.common.uploads.archives import ARCHIVE_SUFFIX
 from autograder.common.uploads.cell_files import CellFiles
 from autograder.common.uploads.file_texts import plain_name
@@ -31,9 +32,15 @@ def student_of(upload: Path) -> str:
     return upload.name if upload.is_dir() else upload.stem
 
 
-def normalise(course: Course, upload: Folder, preferred: Sequence[str] = ()) -> Submission:
-    """Files at or under a `preferred` path win over other candidates, the first path most."""
+def normalise(
+    course: Course, upload: Folder, preferred: Sequence[str] = (), left_out: Sequence[str] = ()
+) -> Submission:
+    """Files at or under a `preferred` path win over other candidates, the first path most.
+
+    `left_out` are the notes of an earlier listing, from which the upload was put together again.
+    """
     listing = Listing(upload)
+    listing.notes += left_out
     if preferred and not any(entry.path.is_relative_to(preferred[0]) for entry in listing.entries):
         raise UploadProblem(f"Staff chose {preferred[0]}, which is not in this upload.")
     code = [entry for entry in listing.entries if entry.may_be_code]
@@ -73,16 +80,10 @@ def normalise(course: Course, upload: Folder, preferred: Sequence[str] = ()) -> 
     )
 
 
-def hash_without_optional_files(course: Course, submission: Submission) -> str:
-    """The hash that a class of format 1 stored for the same upload."""
-    optional = course.layout.optional
-    return Submission({n: file for n, file in submission.files.items() if n not in optional}).hash
-
-
-def without_given_code(course: Course, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Formats 1 and 2 stored the given code that a student imported among their own files."""
-    given = {COMMON_COPY, *(f"{module}.py" for module in course.layout.given_modules)}
-    return {name: file for name, file in files.items() if name.partition("/")[0] not in given}
+def work_in(course: Course, files: Mapping[str, bytes]) -> str:
+    """Names the student's own work, whatever given code and record of versions lie beside it."""
+    given = {COMMON_COPY, versions.FILE_NAME, *(f"{m}.py" for m in course.layout.given_modules)}
+    return Submission({n: f for n, f in files.items() if n.partition("/")[0] not in given}).hash
 
 
 def _optional_files(

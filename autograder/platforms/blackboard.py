@@ -24,7 +24,7 @@ def _gather(by_student: dict[str, list[Piece]]) -> list[Upload]:
     title = "_".join(same[0] for same in takewhile(lambda column: len(set(column)) == 1, words))
     uploads = []
     for prefix, pieces in by_student.items():
-        latest, time, folder = attempts(pieces, lambda text: time_in(text, "%Y-%m-%d-%H-%M-%S"))
+        latest, times, folder = attempts(pieces, lambda text: time_in(text, "%Y-%m-%d-%H-%M-%S"))
         receipt = _receipt(prefix, pieces)
         username = receipt["username"] if receipt else prefix.removeprefix(f"{title}_")
         student = Student(
@@ -32,7 +32,8 @@ def _gather(by_student: dict[str, list[Piece]]) -> list[Upload]:
             name=receipt["name"] if receipt else username,
             platform=Blackboard.name,
             platform_id=username,
-            submitted_at=time,
+            submitted_at=times[0],
+            attempt_times=times,
             upload_name=latest.node.name,
         )
         uploads.append(Upload(student, folder))

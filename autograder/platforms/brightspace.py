@@ -19,9 +19,9 @@ _FILE_NAME = re.compile(
 def _gather(by_student: dict[str, list[Piece]]) -> list[Upload]:
     uploads = []
     for pieces in by_student.values():
-        latest, time, folder = attempts(pieces, _time)
+        latest, times, folder = attempts(pieces, _time)
         student = latest.sender(Brightspace.name)
-        student.submitted_at = time
+        student.submitted_at, student.attempt_times = times[0], times
         uploads.append(Upload(student, folder))
     return uploads
 

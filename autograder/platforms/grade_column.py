@@ -16,7 +16,7 @@ class WhichColumn(SetupError):
     """`choices` are the titles of the columns that could take the grades."""
 
     def __init__(self, message: str, choices: list[str]) -> None:
-        super().__init__(message)
+        super().__init__(message, "--column")
         self.choices = choices
 
 
@@ -81,7 +81,7 @@ def _choose(
     if not listed:
         raise SetupError(f"{table.path} has no column for grades. Add the assignment, and export.")
     cause = f"has no column {wanted!r} for grades" if wanted and not found else "leaves it open"
-    question = f"Which column? {table.path} {cause}. Give one of these to --column:{listed}"
+    question = f"Which column? {table.path} {cause}. Name one of these:{listed}"
     raise WhichColumn(question, titles)
 
 

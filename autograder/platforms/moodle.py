@@ -95,8 +95,8 @@ class Moodle(Platform):
         advice = ['In Moodle, give that zip to "Upload multiple feedback files in a zip".']
         if not has_roster:
             advice.append(
-                "If teams handed this in, first run `autograder roster OUT WORKSHEET` and then "
-                "this again. Otherwise a team's page goes to the participant with its number."
+                "If teams handed this in, first read the grading worksheet as the roster, and "
+                "make this again. Otherwise a team's page goes to the participant with its number."
             )
         return advice
 

@@ -52,8 +52,8 @@ class Naming:
 
 def attempts(
     pieces: list[Piece], parse_time: Callable[[str], datetime | None]
-) -> tuple[Piece, datetime | None, Folder]:
-    """The latest piece by its `time` field, that time, and every attempt's files by age."""
+) -> tuple[Piece, list[datetime | None], Folder]:
+    """The latest piece by its `time` field, and every attempt's time and files by age."""
     times = {piece.fields["time"]: parse_time(piece.fields["time"]) for piece in pieces}
     newest_first = sorted(times, key=lambda text: times[text] or datetime.min, reverse=True)
     ages = {text: age if all(times.values()) else 0 for age, text in enumerate(newest_first)}
@@ -63,7 +63,7 @@ def attempts(
         if piece.fields["file"] or isinstance(piece.node, Folder)
     ]
     latest = next(piece for piece in pieces if piece.fields["time"] == newest_first[0])
-    return latest, times[newest_first[0]], folder_of(nodes)
+    return latest, [times[text] for text in newest_first], folder_of(nodes)
 
 
 def time_in(text: str, pattern: str) -> datetime | None:

@@ -22,6 +22,7 @@ class Student(BaseModel):
     `platform_deducts` says that it takes its own late penalty. `attachments` has the name of
     each file of the latest attempt, by its id. `warnings` are for staff. `time_zone_name` is an
     abbreviation such as CST that means several offsets; the course's zone decides.
+    Where one upload holds several attempts, `attempt_times` has their times, by age.
     """
 
     id: str
@@ -40,6 +41,7 @@ class Student(BaseModel):
     attachments: dict[str, str] = {}
     warnings: list[str] = []
     time_zone_name: str | None = None
+    attempt_times: list[datetime | None] = []
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import jinja2
 from markupsafe import Markup, escape
@@ -10,7 +9,6 @@ from markupsafe import Markup, escape
 from autograder.reports import outline
 from autograder.reports.causes import causes
 from autograder.results import Result
-from autograder.storage import write_atomically
 from autograder.text import out_of, points, printable
 
 
@@ -40,9 +38,3 @@ def feedback_page(result: Result, staff_lines: Sequence[str] = ()) -> str:
     """`staff_lines` stand under the total, to explain a late penalty or an override."""
     page = templates.get_template("feedback.html")
     return page.render(result=result, staff_lines=staff_lines)
-
-
-def write_student_files(result: Result, out: Path) -> None:
-    # result.json comes last, so that its presence means that both are there.
-    write_atomically(out / "feedback.html", feedback_page(result))
-    result.save(out / "result.json")

@@ -135,13 +135,15 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
-def read_table(path: Path, header_names: Iterable[str] = ()) -> Table:
+def read_table(path: Path, header_names: Iterable[str] = (), content: bytes | None = None) -> Table:
     """Read a CSV, TSV or .xlsx file. `rows` omits empty rows, and anything above the header.
 
     `header_names` are names that the header may hold; the row with most of them is the header.
     A workbook becomes CSV in UTF-8, which is also what `with_column` then gives.
+    With its `content`, the file need not be there.
     """
-    content, known = _read_bytes(path), set(map(name_key, header_names))
+    content = table_bytes(path) if content is None else content
+    known = set(map(name_key, header_names))
     if content.startswith(workbooks.SIGNATURE):
         text, encoding, separators = _choose_sheet(path, content, known), "utf-8", ","
     else:
@@ -183,7 +185,7 @@ def _choose_sheet(path: Path, content: bytes, known: set[str]) -> str:
     return sheets[fitting[0]] if fitting else ""
 
 
-def _read_bytes(path: Path) -> bytes:
+def table_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_MEGABYTES * 10**6 + 1)

@@ -5,8 +5,6 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from autograder.classroom.store.records import sources_folder
-from autograder.storage import write_atomically
 from tests.support.bundled import ASSIGNMENT
 from tests.support.graded_class import GradedClass, faulted, graded, student
 
@@ -30,7 +28,7 @@ def test_grades_have_points_so_far_but_no_final_or_zero_that_is_not_earned(room)
 
 def test_a_refresh_with_nothing_new_writes_nothing(room):
     def written():
-        files = [path for path in room.out.rglob("[!.]*.*") if path.name != "class.json"]
+        files = room.out.rglob("[!.]*.*")
         return {path: path.stat().st_ino for path in files}
 
     room.type_marks({"student02": {"mark": "1"}})
@@ -41,7 +39,7 @@ def test_a_refresh_with_nothing_new_writes_nothing(room):
 
 
 def test_the_bundle_holds_only_final_pages_unless_asked(room):
-    assert "as the total is not final: 3" in room.run("handback")
+    assert room.run("handback").count("No feedback, because") == 3
     with zipfile.ZipFile(room.out / "feedback.zip") as bundle:
         assert bundle.namelist() == ["student01.html"]
         assert bundle.read("student01.html").decode() == room.feedback("student01")
@@ -58,20 +56,14 @@ def test_moodles_bundle_is_named_as_its_download_was(tmp_path):
 
 
 def test_the_same_modules_are_identical_whatever_the_notebook(tmp_path):
-    for number, code in enumerate(["copied", "copied", "own"], 1):
-        folder = sources_folder(tmp_path / "out", student(number).id)
-        write_atomically(folder / "knn.py", code)
-        write_atomically(folder / "sentiment.ipynb", f"run {number}")
-    room = GradedClass(tmp_path, [(student(n), graded(knn=n)) for n in (1, 2, 3)])
+    results = [
+        (student(n), graded(knn=n), {"knn.py": code, "sentiment.ipynb": f"run {n}"})
+        for n, code in enumerate(["copied", "copied", "own"], 1)
+    ]
+    room = GradedClass(tmp_path, results)
     assert "Sets of identical submissions: 1." in room.regrade()
     page = BeautifulSoup((room.out / "class.html").read_bytes(), "html.parser")
     assert [link.text for link in page.select("#identical a")] == ["student01", "student02"]
-
-
-def test_damaged_decisions_stop_the_command_and_are_left_as_they_are(room):
-    (room.out / "decisions.json").write_text('{"format": 2}')
-    assert "not of format 1" in room.refused("marks")
-    assert (room.out / "decisions.json").read_text() == '{"format": 2}'
 
 
 def test_a_class_in_which_nobody_was_graded_still_gets_its_page(tmp_path):
@@ -80,7 +72,7 @@ def test_a_class_in_which_nobody_was_graded_still_gets_its_page(tmp_path):
 
 
 def test_handing_back_imports_no_heavy_library():
-    code = "import sys, autograder.classroom.actions; print(*sys.modules)"
+    code = "import sys, autograder.classroom.room; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pandas", "nbgrader", "nbformat", "IPython", "jinja2", "requests"} & set(
         modules

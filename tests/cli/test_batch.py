@@ -1,16 +1,17 @@
 """The real command on the generated class: interrupted, killed, and then run to its end."""
 
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from functools import partial
 
 import psutil
 import pytest
 
-from autograder import paths
-from autograder.classroom.store import records
+from autograder import paths, read_result
 from autograder.cli import main
 from autograder.intake.submissions import read_upload
 from demo.sample_class import write_sample_class
@@ -22,7 +23,11 @@ CLASS_SIZE = 12
 
 
 def finished(out):
-    return {path: path.stat().st_mtime_ns for path in out.glob("students/*/key.json")}
+    """Those who have a grading."""
+    if not (out / "class.db").exists():
+        return set()
+    with closing(sqlite3.connect(out / "class.db", timeout=60)) as database:
+        return set(database.execute("SELECT student, subject FROM rows WHERE kind = 'grading'"))
 
 
 def is_running(process):
@@ -70,15 +75,18 @@ def test_a_class_is_graded_as_expected_despite_interruptions(
 
     assert (last.returncode, last.stderr) == (0, "")
     assert f"{len(kept)} unchanged" in last.stdout and "practice corpus" in last.stdout
-    assert kept.items() <= finished(out).items()
-    results = {student.id: records.load_result(out, student.id) for student in sample.students}
+    assert kept <= finished(out) and len(finished(out)) == CLASS_SIZE
+    results = {
+        student.id: read_result(out / "students" / student.id / "result.json")
+        for student in sample.students
+    }
     assert {s.kind.name: results[s.id].score for s in sample.students} == {
         s.kind.name: s.expected_score for s in sample.students
     }
     hashes = [result.submission_hash for result in results.values() if result.status == "graded"]
     assert len(set(hashes)) == len(hashes)
     mistaken = sample.students[5].id
-    alone = judge.grade(read_upload(COURSE, records.sources_folder(out, mistaken)), mistaken)
+    alone = judge.grade(read_upload(COURSE, out / "sources" / mistaken), mistaken)
     assert alone.checks == results[mistaken].checks
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from autograder import paths
 from autograder.cli import main
 from autograder.storage import write_atomically
-from tests.support.desk import follow, press, wait_for_job
+from tests.support.desk import follow, wait_for_job
 from tests.support.edits import REFERENCE
 
 pytestmark = pytest.mark.slow
@@ -27,11 +27,10 @@ def test_an_upload_is_settled_regraded_replayed_and_settled_again(tmp_path, cour
     options = ["--out", out, "--data", paths.PRACTICE_CORPUS, "--course", course_file]
     assert main(["batch", *map(str, [tmp_path / "uploads", *options])]) == 0
     page = visit(out)
-    follow(page.locator("#decisions"), "Settle")
+    follow(page.locator("#decisions"), "Compare the files")
     expect(page.locator(".marked", has_text="return precision")).to_have_count(1)
     page.get_by_label("one/metrics.py").check()
     follow(page, "Grade the chosen files")
-    press(page, "Enter")
     wait_for_job(page)
 
     failure = page.locator("article", has=page.get_by_role("link", name="recall"))
@@ -44,12 +43,14 @@ def test_an_upload_is_settled_regraded_replayed_and_settled_again(tmp_path, cour
     assert int(graded_by) != psutil.Process().pid
 
     page.goto("/students/student01/settle")
-    page.get_by_label("Path of a folder").fill(str(tmp_path / "uploads/student01/two"))
-    press(page, "Enter")
-    press(page, "Enter")
+    page.get_by_label("Files, or a zip").set_input_files(
+        tmp_path / "uploads/student01/two/metrics.py"
+    )
+    follow(page, "Add and grade")
     wait_for_job(page)
     expect(failure).to_have_count(0)
     expect(page.locator("#history")).to_contain_text("use one/metrics.py")
-    follow(page.locator("#attempts"), "What changed")
+    expect(page.locator("#attempts")).to_contain_text("2. Added by staff")
+    follow(page.locator("#versions"), "What changed")
     expect(page.locator(".removed", has_text="return precision")).to_have_count(1)
     expect(page.locator("tbody")).to_contain_text("recall")

@@ -12,12 +12,11 @@ import psutil
 import pytest
 import requests
 
-from autograder.classroom import actions
 from autograder.desk.app import create_app
 from autograder.desk.state import Desk
 from autograder.desk.turns import SECONDS_HELD, Turns
+from tests.support.desk import fields_of, signed_in
 from tests.support.graded_class import FIRST
-from tests.support.readers import read_html
 
 
 @pytest.fixture
@@ -25,18 +24,6 @@ def app(room):
     desk = Desk(room.out)
     yield create_app(desk, "the-token")
     desk.close()
-
-
-def fields_of(response, form="form"):
-    inputs = read_html(response.text).select(f"{form} input[type=hidden]")
-    return {field["name"]: field["value"] for field in inputs}
-
-
-def signed_in(app):
-    client = app.test_client()
-    csrf = fields_of(client.get("/?token=the-token", follow_redirects=True))["csrf"]
-    client.post("/name", data={"csrf": csrf, "name": "TA 1"})
-    return client, csrf
 
 
 def addresses(app, method):
@@ -85,9 +72,9 @@ def test_a_change_needs_this_browsers_csrf_token(app, room):
     for address in addresses(app, "POST"):
         for wrong in ("", anothers, "the-token"):
             assert client.post(address, data=confirmed | {"csrf": wrong}).status_code == 403
-    assert actions.history(actions.open_class(room.out).ledger()) == []
+    assert room.open().history() == []
     assert client.post("/change", data=confirmed).status_code == 303
-    assert len(actions.history(actions.open_class(room.out).ledger())) == 1
+    assert len(room.open().history()) == 1
 
 
 @pytest.mark.parametrize(
@@ -123,7 +110,7 @@ def test_bad_input_gets_a_page_that_explains_and_stores_nothing(app, room):
         response = client.post("/change", data=change | wrong)
         assert response.status_code == 400 and words in response.text, wrong
     assert client.post("/change", data=change | {"points": "7,5"}).status_code == 200
-    assert actions.history(actions.open_class(room.out).ledger()) == []
+    assert room.open().history() == []
 
 
 def test_an_answer_left_open_is_handed_out_again(monkeypatch):
@@ -165,7 +152,9 @@ def test_it_listens_on_loopback_and_a_kill_loses_no_mark(room):
         assert listening == [("127.0.0.1", urlsplit(first_address).port)]
         mark_one(staff, first_address, "1.5")
         process.kill()
+    assert not (room.out / "grades.csv").exists()
     with served(room.out) as (process, staff, address):
+        assert "95.5" in room.grades("score").values() or "75.5" in room.grades("score").values()
         assert urlsplit(address).query != urlsplit(first_address).query
         mark_one(staff, address, "0.5")
         process.send_signal(signal.SIGTERM)

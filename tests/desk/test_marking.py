@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from autograder.classroom import actions
 from tests.support.desk import follow, press, type_in
 from tests.support.graded_class import FIRST, graded, student
 
@@ -19,7 +18,7 @@ def whose(page):
 
 
 def stored(room, who):
-    return actions.open_class(room.out).ledger().standing(who).answers[FIRST]
+    return room.open().state().standing(who).answers[FIRST]
 
 
 def add_item(page, words, worth):
@@ -91,8 +90,8 @@ def test_two_markers_get_different_answers_and_a_stale_page_overwrites_nothing(r
     press(two, "Enter")
     assert stored(room, third).points == 2
 
-    history = actions.history(actions.open_class(room.out).ledger())
-    assert [(d.who, d.student) for d in history] == [
+    history = room.open().history()
+    assert [(d.row.who, d.row.student) for d in history] == [
         ("TA 1", first),
         ("TA 1", third),
         ("TA 2", third),

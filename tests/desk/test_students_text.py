@@ -8,12 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from markupsafe import Markup
 
-from autograder.classroom.store.records import sources_folder
 from autograder.desk import listings, prose
 from autograder.desk.guards import HEADERS
 from autograder.desk.pages.marking import handle_of
-from autograder.results import Location
-from autograder.storage import write_atomically
+from autograder.results import Hold, Location
 from tests.support.bundled import ASSIGNMENT
 from tests.support.desk import PHONE, running_desk, sign_in
 from tests.support.graded_class import FIRST, QUESTIONS, GradedClass, graded, student
@@ -57,12 +55,9 @@ def class_with(folder, text):
     result.checks[1] = result.checks[1].model_copy(
         update={"message": text, "hint": text, "traceback": text, "location": place}
     )
-    room = GradedClass(folder, [(student(1, name=text, warnings=[text]), result)])
-    for name in ("knn.py", place.file):
-        write_atomically(
-            sources_folder(room.out, "student01") / name, f"def majority_vote(): {text}"
-        )
-    return room
+    files = dict.fromkeys(("knn.py", place.file), f"def majority_vote(): {text}")
+    result.holds = [Hold(cause="notebook", message=text)]
+    return GradedClass(folder, [(student(1, name=text, warnings=[text]), result, files)])
 
 
 @pytest.mark.slow
@@ -77,6 +72,7 @@ def test_no_page_runs_or_fetches_students_text_or_is_wider_than_a_phone(tmp_path
         "/mark",
         f"/mark/{FIRST}",
         "/finish",
+        "/files",
         "/everyone",
         ANSWER_PAGE,
     ]:
@@ -108,11 +104,10 @@ def test_the_policy_and_the_cleaning_each_suffice_alone(tmp_path, browser, liste
 @pytest.mark.slow
 def test_an_answer_shows_its_markdown_formula_and_pasted_picture(tmp_path, visit):
     text = "**Bold** $\\frac{61}{181}$ ![plot](attachment:my%20plot.png)"
-    room = GradedClass(tmp_path, [(student(1), graded(answer=text))])
     cell = {"cell_type": "markdown", "id": QUESTIONS[0].cell_id, "source": text}
     cell["attachments"] = {"my plot.png": {"image/png": PIXEL}}
-    notebook = sources_folder(room.out, "student01") / ASSIGNMENT.notebook
-    write_atomically(notebook, json.dumps({"cells": [cell]}))
+    files = {ASSIGNMENT.notebook: json.dumps({"cells": [cell]})}
+    room = GradedClass(tmp_path, [(student(1), graded(answer=text), files)])
     page = visit(room.out)
     page.goto(ANSWER_PAGE)
     assert page.inner_text("#answer strong") == "Bold"

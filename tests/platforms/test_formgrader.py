@@ -133,7 +133,8 @@ def test_an_extension_granted_in_nbgrader_counts(room, book):
 @pytest.mark.parametrize("has_our_config", [True, False])
 def test_nbgraders_export_leaves_what_is_not_final_empty(room, book, has_our_config):
     held = graded(holds=[Hold(cause="version", message="It needs another Python.")])
-    room.regrade([(student(3, "nbgrader"), graded()), (student(4, "nbgrader"), held)])
+    on_time = student(3, "nbgrader", submitted_at=datetime(2026, 3, 1))
+    room.regrade([(on_time, graded()), (student(4, "nbgrader"), held)])
     if has_our_config:
         (room.folder / "source/sentiment").mkdir(parents=True)
         room.write(

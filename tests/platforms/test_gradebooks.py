@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from autograder.classroom.store.records import ClassRecord
+from autograder.classroom.store.database import Row
 from autograder.results import Hold
 from tests.support.graded_class import GradedClass, faulted, graded, student
 
@@ -114,7 +114,7 @@ def test_brightspace_goes_by_name_because_its_download_has_other_ids(tmp_path):
 @pytest.mark.parametrize(
     ("export", "options", "cause"),
     [
-        (CANVAS, [], "--column:\n  Quiz (7)\n  HW 1 (8)\n"),
+        (CANVAS, [], "these:\n  Quiz (7)\n  HW 1 (8)\n"),
         (CANVAS, ["--column", "Final Score"], "has no column 'Final Score'"),
         (CANVAS.replace("100.00", "0.00"), ["--column", "8"], "--out-of"),
         (CANVAS.replace(",10", ",90"), ["--column", "8"], "Nobody in"),
@@ -146,7 +146,7 @@ def test_a_held_grade_is_not_exported(tmp_path):
 
 
 def test_zero_missing_spares_a_student_from_an_earlier_download(room):
-    ClassRecord(students=list(room.students.values()), absent=[student(5)]).save(room.out)
+    room.open()._book.add([Row("student", "student05", "", student(5))])
     upload = filled(room, CANVAS.format(*EMPTY), "--column", "8", "--zero-missing")
     assert upload == CANVAS.format("94", "59", "", "", "").encode()
     assert "an earlier download held their work (1): Student, 05" in room.shown
@@ -199,10 +199,10 @@ def teams(tmp_path):
     return GradedClass(tmp_path, [(team, graded()), (others, graded(knn=5))])
 
 
-def folders_returned(room):
-    room.run("handback")
+def folders_returned(room, *options):
+    room.run("handback", *options)
     with zipfile.ZipFile(room.out / "feedback.zip") as bundle:
-        return [name.partition("_assign")[0] for name in bundle.namelist()]
+        return sorted(name.partition("_assign")[0] for name in bundle.namelist())
 
 
 def test_a_moodle_teams_grade_and_page_go_to_its_members(teams):
@@ -224,4 +224,5 @@ def test_a_moodle_number_under_another_name_is_a_question(teams):
     export = TEAMS.replace("Team A", "Team C")
     assert filled(teams, export.format(*EMPTY)) == export.format("", "", "", 59).encode()
     assert "not found on the roster (1): Team A_201" in teams.shown
-    assert "unmatched/Team A_201.html" in folders_returned(teams)
+    assert folders_returned(teams) == ["Student 04_204"]
+    assert "unmatched/Team A_201.html" in folders_returned(teams, "--include-pending")

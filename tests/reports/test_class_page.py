@@ -3,9 +3,6 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from autograder.classroom.exports import refresh
-from autograder.classroom.store.records import Change, CheckChange, ClassRecord
-from autograder.course import load_course
 from tests.support.graded_class import GradedClass, faulted, graded, student
 
 pytestmark = pytest.mark.slow
@@ -31,13 +28,6 @@ def page(tmp_path_factory):
         (student(5), faulted().model_copy(update={"problem": MARKUP})),
     ]
     room = GradedClass(tmp_path_factory.mktemp("class"), results)
-    record = ClassRecord.load(room.out)
-    moved = [CheckChange(check="knn.vote_tied", before=20, after=0)]
-    record.changes = [
-        Change(student="student02", causes=["rubric"], before=94, after=74, checks=moved)
-    ]
-    record.save(room.out)
-    refresh(room.out, load_course(room.course))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 360, "height": 740})
@@ -51,7 +41,6 @@ def page(tmp_path_factory):
     [
         ("h1", "2 of 5 grades are final"),
         ("section:first-child .urgent", "The grader failed 1"),
-        ("#moves", "student02 94 → 74 knn.vote_tied: 20 → 0"),
         ("#scores", "lowest 74 median 84 mean 84 highest 94"),
         ("#functions", "majority_vote 50% metrics f1 100%"),
         (

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from scipy import stats
 
-from autograder.classroom.grades.reveal import may_reveal, remarks
+from autograder.classroom.grades.reveal import may_reveal
 from autograder.corpus.loading import load_corpus
 from autograder.errors import SetupError
 from autograder.judge import plugins
@@ -155,15 +155,18 @@ def test_the_interval_is_wilsons(right):
 def test_remarks_wait_for_each_students_deadline(corpus, tmp_path):
     result = scored(corpus, predictions_text(corpus.test_labels))
     last_minute, after = (datetime(2030, 3, 2, *at, tzinfo=UTC) for at in [(4, 59, 59), (5, 0)])
-    settings = course(tmp_path, LATE).settings
-    assert remarks(result, settings, now=after) == result.sealed.remarks != []
-    assert remarks(result, settings, now=last_minute) == []
-    assert remarks(result, settings, after.replace(day=4), after) == []
-    assert not may_reveal(course(tmp_path, LATE + "grace_minutes = 5").settings, now=after)
-    assert not may_reveal(course(tmp_path).settings, now=after)
-    assert may_reveal(course(tmp_path, '[assignment]\nreveal = "now"').settings)
-    never = course(tmp_path, '[assignment]\nreveal = "never"\n' + LATE)
-    assert not may_reveal(never.settings, now=after)
+
+    def is_revealed(text, now=after, deadline=None):
+        settings = course(tmp_path, text).settings
+        return may_reveal(settings.assignment.reveal, settings.late, deadline, now)
+
+    assert is_revealed(LATE) and result.sealed.remarks
+    assert not is_revealed(LATE, last_minute)
+    assert not is_revealed(LATE, deadline=after.replace(day=4))
+    assert not is_revealed(LATE + "grace_minutes = 5")
+    assert not is_revealed("")
+    assert is_revealed('[assignment]\nreveal = "now"')
+    assert not is_revealed('[assignment]\nreveal = "never"\n' + LATE)
     assert result.leaderboard == {"Dev accuracy": 0.99}
     assert result.sealed.measures["Test accuracy"] == 1
 

@@ -7,6 +7,7 @@ from waitress import wasyncore
 
 from autograder.desk.server import listen
 from autograder.desk.state import Desk
+from tests.support.readers import read_html
 
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 
@@ -64,3 +65,15 @@ def follow(within, name):
 def wait_for_job(page):
     page.locator("#live").wait_for(state="detached", timeout=300_000)
     page.wait_for_load_state()
+
+
+def fields_of(response, form="form"):
+    inputs = read_html(response.text).select(f"{form} input[type=hidden]")
+    return {field["name"]: field["value"] for field in inputs}
+
+
+def signed_in(app):
+    client = app.test_client()
+    csrf = fields_of(client.get("/?token=the-token", follow_redirects=True))["csrf"]
+    client.post("/name", data={"csrf": csrf, "name": "TA 1"})
+    return client, csrf

@@ -3,11 +3,16 @@
 import csv
 import io
 from contextlib import redirect_stderr, redirect_stdout
+from datetime import UTC, datetime
 
-from autograder.classroom.exports import refresh
-from autograder.classroom.store.records import ClassRecord, student_folder
+from autograder.classroom.applying import Named
+from autograder.classroom.batch.grading import keep_files, keep_result, row_of
+from autograder.classroom.batch.receiving import newcomers
+from autograder.classroom.room import Classroom
+from autograder.classroom.store.database import Row
+from autograder.classroom.store.facts import Attempt, Grading
 from autograder.cli import main
-from autograder.course import load_course
+from autograder.cli.staff_options import sum_up
 from autograder.platforms.records import Student
 from tests.support.bundled import COURSE
 from tests.support.results import check, result_of
@@ -26,10 +31,11 @@ max_percent = 30
 def student(number, platform="canvas", **fields):
     name = f"student{number:02}"
     defaults = {"id": name, "name": name, "platform_id": str(100 + number)}
+    defaults["late"] = False if platform == "canvas" else None
     return Student(platform=platform, **defaults | fields)
 
 
-def graded(knn=40, answer=None, **fields):
+def graded(knn=40, answer=None, f1=54, **fields):
     """54 points and `knn` of 40 more. An `answer` to the first question awaits its mark."""
     written = [
         question.blank_check().model_copy(update={"outcome": "not_attempted"})
@@ -52,7 +58,12 @@ def graded(knn=40, answer=None, **fields):
         "written_answers": {FIRST: answer} if answer else {},
         "submission_hash": f"{knn} {answer}",
     }
-    return result_of(*votes, check("f1", score=54, max_score=54), *written, **defaults | fields)
+    return result_of(
+        *votes,
+        check("f1", "passed" if f1 == 54 else "failed", score=f1, max_score=54),
+        *written,
+        **defaults | fields,
+    )
 
 
 def faulted(status="grader_error"):
@@ -60,21 +71,50 @@ def faulted(status="grader_error"):
     return result.model_copy(update={"status": status, "score": None})
 
 
+def rows_for(state, who, result, files=None):
+    arrival, work = state.records.revision + 1, result.submission_hash or "unusable"
+    name = f"attempt-{arrival}"
+    attempt = Attempt(
+        id=name, student=who, arrival=arrival, received=datetime.now(UTC), digest=name
+    )
+    grading = Grading(
+        layers=[(name, [])], is_whole=True, key=state.policy.key, work=work, result=""
+    )
+    if files:
+        files = {n: file.encode() if isinstance(file, str) else file for n, file in files.items()}
+        keep_files(grading, COURSE, state.database, files)
+    grading.work, grading.submission = work, work if result.score is not None else None
+    keep_result(grading, state.database, result)
+    return [
+        *newcomers(state, [who]),
+        Row("attempt", who.id, name, attempt),
+        row_of(who.id, grading),
+    ]
+
+
 class GradedClass:
     def __init__(self, folder, results, course=""):
-        """`results` are pairs of a student and a result."""
+        """`results` are a student, a result and perhaps the files that were graded."""
         self.folder, self.out = folder, folder / "out"
         self.course = self.write("course.toml", f'seed = "s"\n{course}')
         self.students = {}
         self.regrade(results)
 
     def regrade(self, results=()):
-        for who, result in results:
+        """Each result comes as a new attempt. Returns what a command would print at its end."""
+        room = Classroom(self.out, Named(self.course), may_be_new=True)
+        room._begin()
+        state, rows = room.state(), []
+        for who, result, *files in results:
             self.students[who.id] = who
-            path = student_folder(self.out, who.id) / "result.json"
-            result.model_copy(update={"student": who.id}).save(path)
-        ClassRecord(students=list(self.students.values())).save(self.out)
-        return "\n".join(refresh(self.out, load_course(self.course)))
+            rows += rows_for(state, who, result.model_copy(update={"student": who.id}), *files)
+        room._book.add(rows)
+        with redirect_stdout(io.StringIO()) as shown:
+            sum_up(room)
+        return shown.getvalue()
+
+    def open(self, who=None):
+        return Classroom(self.out).acting(who)
 
     def write(self, name, content):
         path = self.folder / name
@@ -111,8 +151,8 @@ class GradedClass:
         return path
 
     def files(self):
-        found = (path for path in self.out.rglob("*") if path.suffix != ".lock")
+        found = self.out.rglob("*")
         return {p: p.read_bytes() for p in found if p.is_file() and p.name != ".lock"}
 
     def feedback(self, who):
-        return (student_folder(self.out, who) / "feedback.html").read_text(encoding="utf-8")
+        return (self.out / "students" / who / "feedback.html").read_text(encoding="utf-8")

@@ -49,7 +49,9 @@ def build_bundle(course: Course, target: Path) -> Result:
                 write_atomically(source / "reference" / name, content)
         reference = _grade_reference(source, Path(scratch) / "trial", course)
         failure = ungraded(course, "submission", "grader_error", "The grader did not start.")
-        failed = gradescope.render(weighted(failure, course), settings.gradescope, finished=False)
+        failed = gradescope.render(
+            weighted(failure, course.assignment), settings.gradescope, finished=False
+        )
         files = {
             "grader_failed.json": failed,
             "timeout_seconds": f"{settings.gradescope.timeout_minutes * 60 * KILL_SHARE:g}\n",
@@ -126,7 +128,7 @@ def _grade_reference(source: Path, out: Path, course: Course) -> Result:
         text=True,
     )
     if run.returncode == 0:
-        result = weighted(Result.load(out / "result.json"), course)
+        result = weighted(Result.load(out / "result.json"), course.assignment)
         if all(check.outcome in ("passed", "needs_marking") for check in result.checks):
             return result
     raise SetupError(

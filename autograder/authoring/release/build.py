@@ -71,7 +71,7 @@ def _graded(judge: Judge, files: Files, name: str) -> Result:
     result = judge.grade(submission, name, explain=False)
     if result.status != "graded":
         _refuse_if([str(result.problem), *result.staff_notes], f"the {name} could not be graded")
-    return weighted(result, judge.course)
+    return weighted(result, judge.course.assignment)
 
 
 def _refuse_if(faults: list[str], reason: str) -> None:

@@ -10,6 +10,7 @@ from importlib import metadata
 from autograder import paths
 from autograder.common import versions
 from autograder.course import Course
+from autograder.course.terms import terms_of
 from autograder.judge.plugins import handed_out, plugins_of
 
 
@@ -18,6 +19,7 @@ def course_facts(course: Course) -> str:
     facts = {
         "format": 1,
         "layout": asdict(replace(course.layout, outline=course.master.released_outline)),
+        "course_terms": terms_of(settings),
         "omitted": sorted(assignment.omitted),
         "given": sorted(assignment.given),
         "handed_out": sorted(handed_out(course)),

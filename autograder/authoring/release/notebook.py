@@ -13,6 +13,7 @@ from autograder.authoring.release.wording import Wording
 from autograder.course.notebook import GUIDE_HEADING, course_notebook
 from autograder.course.stubs import GIVEN_REMARK
 from autograder.course.tasks import SOLUTION, NotebookCell, task_of_cell
+from autograder.course.terms import terms_of
 
 HIDDEN_TESTS = re.compile(
     r"### BEGIN HIDDEN TESTS\n(?P<code>.*?)### END HIDDEN TESTS\n?", re.DOTALL
@@ -47,7 +48,8 @@ def course_master(wording: Wording) -> dict[str, Any]:
         if cell["id"].endswith("_prompt"):
             metadata["prompt"] = cell["source"]
         cells.append(cell)
-    return {**document, "cells": cells}
+    metadata = {**document["metadata"], "course_terms": terms_of(wording.settings)}
+    return {**document, "metadata": metadata, "cells": cells}
 
 
 def unsolved_notebook(wording: Wording) -> str:

@@ -3,12 +3,10 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel
-
-from autograder.classroom.store.database import load_state, save_state
+from autograder.classroom.grades.state import ClassState
+from autograder.classroom.store.database import Row
+from autograder.classroom.wording import Why
 from autograder.platforms.canvas.address import Address
 from autograder.platforms.canvas.api import CanvasSubmission, Snapshot
 from autograder.storage import hash_of
@@ -18,18 +16,13 @@ COMMENT = "Your feedback is attached. Download it, and open it in a browser. (Pa
 _PAGE_IN_COMMENT = re.compile(r"\(Page ([0-9a-f]{10})\.\)$")
 
 
-class Sent(BaseModel):
-    """The grades that we may have left in Canvas for one user: two while a request is under way."""
+def grades_sent(state: ClassState, user: int) -> list[float | None]:
+    """Those that we may have left in Canvas for one user: two while a request is under way."""
+    return state.records.value("sent", subject=str(user)) or [None]
 
-    format: Literal[1] = 1
-    grades: list[float | None] = [None]
 
-    @classmethod
-    def load(cls, out: Path, user: int) -> "Sent":
-        return cls.model_validate(load_state(out, f"canvas/sent/{user}") or {})
-
-    def save(self, out: Path, user: int) -> None:
-        save_state(out, f"canvas/sent/{user}", self.model_dump())
+def sending(user: int, *grades: float | None) -> Row:
+    return Row("sent", "", str(user), list(grades))
 
 
 @dataclass(frozen=True)
@@ -57,7 +50,7 @@ class Plan:
     snapshot: Snapshot
     deliveries: list[Delivery] = field(default_factory=list)
     up_to_date: list[Delivery] = field(default_factory=list)
-    left: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    left: dict[Why, list[str]] = field(default_factory=lambda: defaultdict(list))
     max_score: float = 0
 
     @property
@@ -67,7 +60,9 @@ class Plan:
     @property
     def digest(self) -> str:
         """Equal for two plans that would send the same, with the same effect."""
-        return hash_of(self.lines(), [delivery.page for delivery in self.deliveries])
+        return hash_of(
+            self.lines(), dict(self.left), [delivery.page for delivery in self.deliveries]
+        )
 
     def lines(self) -> list[str]:
         assignment = self.snapshot.assignment
@@ -78,13 +73,12 @@ class Plan:
         lines = [f"{one_line(assignment.name)}, at {self.address}"]
         lines += filter(None, (self._change(each, member) for each, member in pairs))
         lines.append(f"To send: {grades} grades and {pages} feedback pages. Up to date: {done}.")
-        lines += [f"{why} ({len(who)}): {'; '.join(who)}" for why, who in self.left.items()]
         if pairs and self.max_score not in (0, assignment.points_possible):
             scale = f"{points(self.max_score)} are scaled to {points(assignment.points_possible)}"
             lines.append(f"Scores out of {scale} points.")
         if pairs and self.snapshot.deducts:
             lines.append("Canvas will take its own late penalty off these grades.")
-        return lines + [self._visibility([member for _, member in pairs])] * bool(pairs)
+        return [*lines, self._visibility([member for _, member in pairs])] if pairs else lines
 
     def _change(self, delivery: Delivery, member: CanvasSubmission) -> str | None:
         changes = []

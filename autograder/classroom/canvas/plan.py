@@ -6,24 +6,25 @@ from dataclasses import dataclass
 from autograder.classroom.canvas.changes import (
     Delivery,
     Plan,
-    Sent,
     grade_in_words,
+    grades_sent,
     page_key,
     same_grade,
 )
-from autograder.classroom.exports import page_of
-from autograder.classroom.grades.graded_class import Ledger
+from autograder.classroom.exports.folder import page_of
+from autograder.classroom.grades.state import ClassState
 from autograder.classroom.grades.totals import Standing
+from autograder.classroom.wording import Why
 from autograder.errors import SetupError
+from autograder.platforms.canvas.address import Address
 from autograder.platforms.canvas.api import CanvasSubmission, Work, take_snapshot
 from autograder.platforms.canvas.client import Client
-from autograder.platforms.canvas.pulled import linked_address
 from autograder.platforms.people import names_agree
 from autograder.platforms.records import Student
 from autograder.rounding import rounded
 from autograder.text import points
 
-_PULL_AGAIN = "Run `autograder canvas pull` again"
+_PULL_AGAIN = "Pull from Canvas again"
 
 
 @dataclass(frozen=True)
@@ -37,30 +38,29 @@ class PushOptions:
     remove_excusal: Collection[str] = ()
 
 
-def make_plan(ledger: Ledger, options: PushOptions | None = None) -> Plan:
-    address = linked_address(ledger.out)
+def make_plan(state: ClassState, address: Address, options: PushOptions) -> Plan:
     with Client(address) as client:
         plan = Plan(address, take_snapshot(client, "submission_comments"))
-    _Planner(ledger, options or PushOptions(), plan).run()
+    _Planner(state, options, plan).run()
     return plan
 
 
 class _Planner:
-    def __init__(self, ledger: Ledger, options: PushOptions, plan: Plan) -> None:
-        self._ledger, self._options, self._plan = ledger, options, plan
+    def __init__(self, state: ClassState, options: PushOptions, plan: Plan) -> None:
+        self._state, self._options, self._plan = state, options, plan
         self._snapshot = plan.snapshot
         self._may_overwrite = {user for typed in options.overwrite for user in self._users(typed)}
         self._may_unexcuse = {u for typed in options.remove_excusal for u in self._users(typed)}
 
     def run(self) -> None:
         works = {work.student.platform_id: work for work in self._snapshot.works()}
-        students = self._ledger.record.students
+        students = self._state.students.values()
         graded = {s.platform_id for s in students if s.platform == "canvas"}
         reached = {member.user_id for work in works.values() for member in work.members}
         for platform_id in sorted(works.keys() - graded, key=str):
             self._leave(f"Handed in since the last pull. {_PULL_AGAIN}", works[platform_id].members)
-        for standing in self._ledger.standings():
-            self._plan.max_score = standing.result.max_score
+        for standing in self._state.standings:
+            self._plan.max_score = standing.max_score
             student = standing.student
             if student.platform == "canvas" and student.platform_id in works:
                 self._add_work(standing, works[student.platform_id])
@@ -70,14 +70,14 @@ class _Planner:
                 reached |= {member.user_id for member in members}
                 self._add(standing, members)
             else:
-                why = "Not sent, because it is nobody's one submission in Canvas"
+                why = Why("Not sent, because it is nobody's one submission in Canvas")
                 self._plan.left[why].append(student.id)
         for members in self._units_without_work(reached):
             self._add_missing(members)
 
     def _by_roster(self, student: Student) -> list[CanvasSubmission]:
         """For work that came outside Canvas. Its grade would go to the student's whole group."""
-        people = self._ledger.matching.members(student.id) if student.platform != "canvas" else []
+        people = self._state.matching.members(student.id) if student.platform != "canvas" else []
         users = [int(p.platform_id) for p in people if p.platform_id.isdecimal()]
         users += [u for _, group in self._snapshot.groups if set(group) & set(users) for u in group]
         submissions = self._snapshot.submissions
@@ -92,7 +92,7 @@ class _Planner:
 
     def _add_work(self, standing: Standing, work: Work) -> None:
         fields = ["attachments", "submitted_at"]
-        fields += ["due_at", "platform_deducts"] if self._ledger.settings.late else []
+        fields += ["due_at", "platform_deducts"] if self._state.policy.late else []
         then, now = standing.student, work.student
         if set(then.members) != set(now.members):
             self._leave(f"The group has changed since the last pull. {_PULL_AGAIN}", work.members)
@@ -106,10 +106,10 @@ class _Planner:
             self._add(standing, work.members)
 
     def _add(self, standing: Standing, members: list[CanvasSubmission]) -> None:
-        score = standing.result.score if self._options.include_pending else standing.final
+        score = standing.score if self._options.include_pending else standing.final
         if score is None:
             return self._leave(f"Withheld, because {standing.held_because}", members)
-        worth = self._snapshot.assignment.points_possible / (standing.result.max_score or 1)
+        worth = self._snapshot.assignment.points_possible / (standing.max_score or 1)
         grade, page = rounded(score * worth), page_key(page_of(standing))
         members = self._not_excused(members)
         self._deliver(
@@ -117,10 +117,10 @@ class _Planner:
         )
 
     def _add_missing(self, members: list[CanvasSubmission]) -> None:
-        absent = {id_ for s in self._ledger.record.absent for id_ in (s.platform_id, *s.members)}
+        absent = {id_ for s in self._state.former_students for id_ in (s.platform_id, *s.members)}
         if not self._options.zero_missing:
-            self._leave("No submission (--zero-missing gives 0)", members)
-        elif self._ledger.matching.unmatched or absent & {str(m.user_id) for m in members}:
+            self._leave("No submission", members, "--zero-missing gives 0")
+        elif self._state.matching.unplaced or absent & {str(m.user_id) for m in members}:
             self._leave("Not given 0, because unmatched or earlier work may be theirs", members)
         elif any(member.entered_score for member in members):
             self._leave("No submission, but left with the grade that they have", members)
@@ -130,14 +130,14 @@ class _Planner:
     def _not_excused(self, members: list[CanvasSubmission]) -> list[CanvasSubmission]:
         """Canvas itself keeps a group's grade from an excused teammate."""
         excused = [m for m in members if m.excused and m.user_id not in self._may_unexcuse]
-        self._leave("Excused (--remove-excusal STUDENT grades them)", excused)
+        self._leave("Excused", excused, "--remove-excusal STUDENT grades them")
         return [member for member in members if member not in excused]
 
     def _deliver(self, delivery: Delivery) -> None:
         members = delivery.members
         if theirs := [m for m in members if delivery.lacks_grade(m) and self._is_not_ours(m)]:
             # A group's grade is copied to all its members, so one conflict holds them all.
-            why = "Someone set another grade in Canvas (--overwrite STUDENT replaces it)"
+            why = Why("Someone set another grade in Canvas", "--overwrite STUDENT replaces it")
             for member in members:
                 has = f"has {grade_in_words(member)}, ours is {points(delivery.grade)}"
                 who = self._snapshot.users[member.user_id]
@@ -150,18 +150,18 @@ class _Planner:
     def _is_not_ours(self, member: CanvasSubmission) -> bool:
         if member.excused or self._options.overwrite_all or member.user_id in self._may_overwrite:
             return False
-        ours = Sent.load(self._ledger.out, member.user_id).grades
+        ours = grades_sent(self._state, member.user_id)
         return not any(same_grade(member.entered_score, grade) for grade in ours)
 
-    def _leave(self, why: str, members: list[CanvasSubmission]) -> None:
+    def _leave(self, why: str, members: list[CanvasSubmission], option: str = "") -> None:
         for member in members:
-            self._plan.left[why].append(str(self._snapshot.users[member.user_id]))
+            self._plan.left[Why(why, option)].append(str(self._snapshot.users[member.user_id]))
 
     def _users(self, typed: str) -> list[int]:
         """One person if they can be told apart, and otherwise all of a submission's."""
         if typed.isdecimal() and int(typed) in self._snapshot.submissions:
             return [int(typed)]
-        people = self._ledger.matching.members(self._ledger.directory.require(typed))
+        people = self._state.matching.members(self._state.directory.require(typed))
         named = [p for p in people if typed in p.identifiers or names_agree(typed, p.name)]
         if not (
             users := [int(p.platform_id) for p in named or people if p.platform_id.isdecimal()]

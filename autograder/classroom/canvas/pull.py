@@ -5,7 +5,8 @@ from pathlib import Path, PurePosixPath
 
 from tqdm import tqdm
 
-from autograder.classroom.people.roster import Roster
+from autograder.classroom.grades.state import ClassState
+from autograder.classroom.store.facts import Roster
 from autograder.common.uploads.file_texts import plain_name
 from autograder.common.uploads.file_tree import UploadProblem
 from autograder.course import Course
@@ -30,24 +31,38 @@ class Fetched:
     """`faults` are files that another pull may yet fetch."""
 
     folder: Path
+    roster: Roster
     submissions: int = 0
     lines: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
 
-def pull(course: Course, out: Path, address: Address | None = None) -> Fetched:
-    """Fetch what is new into OUT/canvas. Without an address, from where the class came."""
-    linked = pulled.linked_address(out) if pulled.is_linked(out) or not address else address
-    if address and address != linked:
-        raise SetupError(f"{out} holds the class from {linked}. Give --out another folder.")
+def address_for(state: ClassState | None, typed: str | None) -> Address:
+    """A class stays with the assignment that it was first pulled from."""
+    linked = state and state.records.value("canvas")
+    if not (linked or typed):
+        raise SetupError(
+            "The class is not linked to Canvas. Run `autograder canvas pull ADDRESS --out OUT`, "
+            "with the address of the assignment's page."
+        )
+    if linked and typed and Address.parse(typed) != Address.parse(linked):
+        raise SetupError(f"This folder holds the class from {linked}. Use another folder.")
+    return Address.parse(linked or typed or "")
+
+
+def snapshot_at(address: Address) -> Snapshot:
+    with Client(address) as client:
+        return take_snapshot(client, "submission_history")
+
+
+def pull(course: Course, out: Path, linked: Address, snapshot: Snapshot) -> Fetched:
+    """Fetch what is new into OUT/canvas, which is then an input like any other download."""
     with Client(linked) as client:
-        snapshot = take_snapshot(client, "submission_history")
-        fetcher = _Fetcher(course, client, _prepared(out))
-        with pulled.only_transfer(out):
-            works = tqdm(list(snapshot.works()), desc="Fetching", unit="student", disable=None)
-            index = Pulled(address=str(linked), works=[fetcher.fetch(work) for work in works])
-            _roster_of(snapshot).save(out)
-            save_json(fetcher.folder / PULLED_INDEX, index)
+        pulled.pulled_folder(out).mkdir(mode=0o700, exist_ok=True)
+        fetcher = _Fetcher(course, client, pulled.pulled_folder(out))
+        works = tqdm(list(snapshot.works()), desc="Fetching", unit="student", disable=None)
+        index = Pulled(address=str(linked), works=[fetcher.fetch(work) for work in works])
+        save_json(fetcher.folder / PULLED_INDEX, index)
     lines = [
         f"{one_line(snapshot.assignment.name)}, from {linked}",
         f"Students: {len(snapshot.submissions)}. Submissions: {len(index.works)}. "
@@ -59,16 +74,7 @@ def pull(course: Course, out: Path, address: Address | None = None) -> Fetched:
         lines.append(f"Completed from earlier attempts ({len(combined)}): {', '.join(combined)}")
     if snapshot.deducts:
         lines.append("Canvas deducts for lateness in this course, so [late] takes nothing off.")
-    return Fetched(fetcher.folder, len(index.works), lines, fetcher.faults)
-
-
-def _prepared(out: Path) -> Path:
-    """Closed to others, as `batch` leaves it."""
-    out.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not any(out.iterdir()):
-        out.chmod(0o700)
-    pulled.pulled_folder(out).mkdir(mode=0o700, exist_ok=True)
-    return pulled.pulled_folder(out)
+    return Fetched(fetcher.folder, _roster_of(snapshot), len(index.works), lines, fetcher.faults)
 
 
 def _roster_of(snapshot: Snapshot) -> Roster:
@@ -97,15 +103,18 @@ class _Fetcher:
     def fetch(self, work: Work) -> PulledWork:
         latest = work.latest
         history = sorted(latest.submission_history, key=lambda each: each.attempt, reverse=True)
-        earlier = [each.attachments for each in history if each.attempt < latest.attempt]
+        earlier = [each for each in history if each.attempt < latest.attempt and each.attachments]
         attempts: list[list[Attachment]] = []
-        for files in [latest.attachments, *filter(None, earlier)][:MAX_ATTEMPTS]:
+        student = work.student.model_copy(update={"attempt_times": []})
+        for attempt in [latest, *earlier][:MAX_ATTEMPTS]:
+            files = attempt.attachments
             if attempts and self._is_complete(attempts, files):
                 break
             for attachment in files:
                 self._fetch_file(attachment, work)
             attempts.append(files)
-        return PulledWork(student=work.student, attempts=attempts)
+            student.attempt_times.append(attempt.submitted_at)
+        return PulledWork(student=student, attempts=attempts)
 
     def _is_complete(self, attempts: list[list[Attachment]], before: list[Attachment]) -> bool:
         """Every file is there, and so is any helper that was uploaded loose the time before."""

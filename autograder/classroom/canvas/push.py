@@ -1,26 +1,26 @@
 """Carrying out a plan. Canvas is read before and after each write, so nothing goes twice."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tqdm import tqdm
 
+from autograder.classroom.book import Book
 from autograder.classroom.canvas.changes import (
     COMMENT,
     Delivery,
     Plan,
-    Sent,
     grade_in_words,
     page_key,
     same_grade,
+    sending,
 )
-from autograder.classroom.exports import page_of
-from autograder.classroom.grades.graded_class import Ledger
+from autograder.classroom.exports.folder import page_of
 from autograder.errors import SetupError
 from autograder.platforms.canvas import client as transport
 from autograder.platforms.canvas.api import CanvasSubmission, read_submission
 from autograder.platforms.canvas.client import CanvasError, Client, NoAnswer, StillWorking
-from autograder.platforms.canvas.pulled import only_transfer
 from autograder.text import points
 
 MAX_TRIES = 3
@@ -34,10 +34,10 @@ class Pushed:
     failed: bool
 
 
-def push(ledger: Ledger, plan: Plan) -> Pushed:
+def push(book: Book, plan: Plan) -> Pushed:
     faults, done, in_a_row = [], 0, 0
-    with only_transfer(ledger.out), Client(plan.address) as client:
-        sender = _Sender(client, ledger)
+    with Client(plan.address) as client:
+        sender = _Sender(client, book)
         for delivery in tqdm(plan.deliveries, desc="Sending", unit="student", disable=None):
             try:
                 sender.deliver(delivery)
@@ -57,42 +57,36 @@ def push(ledger: Ledger, plan: Plan) -> Pushed:
     return Pushed(lines, failed=bool(left))
 
 
-def note_agreement(ledger: Ledger, plan: Plan) -> None:
-    """A grade that Canvas already has as we do is ours to change later."""
-    for delivery in plan.up_to_date:
-        _record(ledger, delivery)
-
-
-def _record(ledger: Ledger, delivery: Delivery) -> None:
-    for member in delivery.members:
-        if Sent.load(ledger.out, member.user_id).grades != [delivery.grade]:
-            Sent(grades=[delivery.grade]).save(ledger.out, member.user_id)
+def note_agreement(book: Book, deliveries: Sequence[Delivery]) -> None:
+    """A grade that Canvas has as we do is ours to change later."""
+    book.add(sending(member.user_id, each.grade) for each in deliveries for member in each.members)
 
 
 class _Sender:
-    def __init__(self, client: Client, ledger: Ledger) -> None:
-        self._client, self._ledger = client, ledger
+    def __init__(self, client: Client, book: Book) -> None:
+        self._client, self._book = client, book
 
     def deliver(self, delivery: Delivery) -> None:
-        page = page_of(self._ledger.standing(delivery.student)) if delivery.student else ""
-        if delivery.page and page_key(page) != delivery.page:
+        standing = self._book.latest().standing(delivery.student) if delivery.student else None
+        page = page_of(standing) if standing else ""
+        if standing and (
+            page_key(page) != delivery.page or (delivery.is_final and standing.questions)
+        ):
             raise CanvasError("The result changed after the plan was shown.")
         # One member's grade goes to the whole group, so all are looked at before any is written.
         present = [self._read_unchanged(planned, delivery) for planned in delivery.members]
-        for member in present:
-            if delivery.lacks_grade(member):
-                on_the_way = Sent(grades=[member.entered_score, delivery.grade])
-                on_the_way.save(self._ledger.out, member.user_id)
+        lacking = filter(delivery.lacks_grade, present)
+        self._book.add(sending(m.user_id, m.entered_score, delivery.grade) for m in lacking)
         for number, planned in enumerate(delivery.members):
             member = self._read_unchanged(planned, delivery) if number else present[0]
             self._bring_up_to_date(member, planned, delivery, page)
-        _record(self._ledger, delivery)
+        note_agreement(self._book, [delivery])
 
     def _read_unchanged(self, planned: CanvasSubmission, delivery: Delivery) -> CanvasSubmission:
         member = read_submission(self._client, planned.user_id)
         grades = (planned.entered_score, delivery.grade)
         if member.attempt != planned.attempt:
-            raise CanvasError("They handed in again just now. Run `autograder canvas pull`.")
+            raise CanvasError("They handed in again just now. Pull from Canvas again.")
         if member.excused > planned.excused or not any(
             same_grade(member.entered_score, grade) for grade in grades
         ):

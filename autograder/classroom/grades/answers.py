@@ -3,15 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from autograder.classroom.store.decisions import Decisions, answer_topic
-from autograder.classroom.store.values import Item, Mark, digest
-from autograder.results import Check, Result
+from autograder.classroom.store.records import Records
+from autograder.classroom.store.values import Item, Mark, answer_topic, digest
 from autograder.rounding import rounded
 
 
 @dataclass(frozen=True)
+class Written:
+    """What a student wrote to one question. `key` names the text and the pictures."""
+
+    text: str
+    key: str
+    max_points: float
+    own_max_points: float
+
+
+@dataclass(frozen=True)
 class Answer:
-    """`key` names the text, and `version` the mark: a marker hands both back with a new one.
+    """`key` names the answer, and `version` the mark: a marker hands both back with a new one.
 
     `mark.score`, `points` and `earlier` are in today's weights. `earlier` are the marks of
     answers that this one replaced.
@@ -30,40 +39,41 @@ class Answer:
         return self.points is None and bool(self.earlier)
 
 
-def written_checks(weighted: Result) -> list[Check]:
-    return [check for check in weighted.checks if weighted.kind_of(check.part) == "written"]
+def answer_key(text: str, pictures: Mapping[str, str]) -> str:
+    """`pictures` are hashes, by name."""
+    return digest(" ".join([text, *sorted(pictures.values())]))
 
 
-def answers_of(
-    student: str, automatic: Result, weighted: Result, decisions: Decisions
-) -> dict[str, Answer]:
-    """By question, blank answers too. Work that could not be graded has none."""
-    own_maxima = {check.id: check.max_score for check in automatic.checks}
-    answers = {}
-    for check in written_checks(weighted) if automatic.score is not None else ():
-        text, most = automatic.written_answers.get(check.id, ""), check.max_score
-        marks = {
-            key: in_todays_points(mark, own_maxima[check.id], most)
-            for key, mark in decisions.marks_for(student, check.id).items()
-        }
-        key = digest(text)
-        mark = marks.get(key, Mark())
-        points = points_of(mark, decisions.items)
-        earlier = [
-            Mark(score=points_of(old, decisions.items), comment=old.comment, out_of=most)
-            for name, old in marks.items()
-            if old.gives_points and name != key
-        ]
-        if points is not None and points > most:  # The question has lost points in the rubric.
-            points, earlier = None, [*earlier, mark]
-        version = decisions.numbers.get(answer_topic("mark", student, check.id, key), 0)
-        answers[check.id] = Answer(text, key, version, mark, points, most, earlier)
-    return answers
+def marks_for(records: Records, student: str, question: str) -> dict[str, Mark]:
+    """By the key of the answer that each was given to."""
+    marks, start = records.values("mark", student), f"{question} "
+    return {
+        name.removeprefix(start): mark for name, mark in marks.items() if name.startswith(start)
+    }
+
+
+def with_its_mark(records: Records, student: str, question: str, written: Written) -> Answer:
+    items, most = records.values("item"), written.max_points
+    marks = {
+        key: in_todays_points(mark, written.own_max_points, most)
+        for key, mark in marks_for(records, student, question).items()
+    }
+    mark = marks.get(written.key) or Mark()
+    points = points_of(mark, items)
+    earlier = [
+        Mark(score=points_of(old, items), comment=old.comment, out_of=most)
+        for key, old in marks.items()
+        if old.gives_points and key != written.key
+    ]
+    if points is not None and points > most:  # The question has lost points in the rubric.
+        points, earlier = None, [*earlier, mark]
+    version = records.number_of(answer_topic("mark", student, question, written.key))
+    return Answer(written.text, written.key, version, mark, points, most, earlier)
 
 
 def rescaled(points: float, out_of: float, maximum: float) -> float:
     """The same share of another maximum."""
-    if rounded(out_of) == rounded(maximum):
+    if out_of == maximum or rounded(out_of) == rounded(maximum):
         return points
     return rounded(points * maximum / out_of) if out_of else 0
 

@@ -8,7 +8,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from autograder.classroom.people.matching import Directory
-from autograder.course.settings import Late
+from autograder.classroom.store.values import Extension
+from autograder.course.settings import LateTerms
 from autograder.errors import SetupError
 from autograder.platforms.people import (
     EMAIL_COLUMNS,
@@ -35,7 +36,6 @@ DEADLINE_COLUMNS = (
 DAYS_COLUMNS = ("days", "extra days", "extension days")
 SUBMITTED_COLUMNS = ("submitted", "submitted at")
 MAX_EXTRA_DAYS = 366
-NO_TIME_ADVICE = "Give the time under `submitted` in the extensions file, or override the penalty."
 _SOUNDS_LIKE_A_DEADLINE = re.compile(r"due|deadline|until|exten|new|revised|final", re.IGNORECASE)
 
 
@@ -64,55 +64,58 @@ class Extensions:
 
 @dataclass(frozen=True)
 class Timing:
-    """`deadline` is the student's own. A `doubt` is for staff to settle.
+    """When work was handed in, and the student's own `deadline`.
 
-    `untimed` work counts as on time, because nothing says when it came.
+    Where lateness costs points, it may be `untimed`, or there may be another `doubt`.
     """
 
     deadline: datetime
+    submitted: datetime | None = None
     lateness: Lateness | None = None
     doubt: str | None = None
     untimed: bool = False
+    is_from_roster: bool = False
 
 
 def assess(
     student: Student,
-    person: Person,
-    policy: Late,
+    members: Sequence[Person],
+    policy: LateTerms,
     extensions: Extensions,
-    teammates: Sequence[Person] = (),
-    granted: datetime | None = None,
+    granted: Extension | None = None,
+    typed: datetime | None = None,
 ) -> Timing:
-    """A deadline that staff `granted` stands. Otherwise the latest one that anything gives."""
+    """The latest deadline that anything gives, unless staff `granted` an earlier one on purpose."""
     zone, order = policy.time_zone, policy.date_order
     deadlines = [policy.deadline + (student.extension or timedelta()), student.due_at]
-    deadlines.append(extensions.deadlines.get(student.id))
+    deadlines += [extensions.deadlines.get(student.id), granted.until if granted else None]
     unreadable = None
-    for text in filter(None, (member.extended_until for member in (person, *teammates))):
+    for text in filter(None, (member.extended_until for member in members)):
         try:
             deadlines.append(parse_moment(text, zone, order))
         except ValueError as error:
-            unreadable = f"The roster's extension: {error}. Give it in the extensions file."
+            unreadable = f"The roster's extension: {error}."
     latest = max(filter(None, deadlines), key=lambda deadline: deadline.astimezone(UTC))
-    deadline = (granted or latest).astimezone(zone)
+    deadline = (granted.until if granted and not granted.is_kind else latest).astimezone(zone)
+    costs = bool(policy.percent_per_day and policy.max_percent)
     if student.platform_deducts:
-        return Timing(deadline)
+        return Timing(deadline, student.submitted_at)
+    typed = typed or extensions.submitted.get(student.id)
     try:
-        submitted = extensions.submitted.get(student.id) or submission_time(
-            student, person.submitted, policy
-        )
+        submitted = typed or submission_time(student, members[0].submitted, policy)
     except ValueError as error:
-        return Timing(deadline, doubt=f"The time of submission: {error}. {NO_TIME_ADVICE}")
+        return Timing(deadline, doubt=f"The time of submission: {error}." if costs else None)
     if submitted is None:
-        doubt = f"The download says late, but not when. {NO_TIME_ADVICE}" if student.late else None
-        return Timing(deadline, doubt=doubt, untimed=student.late is None)
+        doubt = "The download says late, but not when." if costs and student.late else None
+        return Timing(deadline, doubt=doubt, untimed=costs and student.late is None)
     lateness = lateness_of(submitted, deadline, policy)
-    if lateness and unreadable and not granted and student.id not in extensions.deadlines:
-        return Timing(deadline, doubt=unreadable)
-    return Timing(deadline, lateness)
+    if costs and lateness and unreadable and not granted and student.id not in extensions.deadlines:
+        return Timing(deadline, submitted, doubt=unreadable)
+    is_from_roster = costs and not (typed or student.submitted_at)
+    return Timing(deadline, submitted, lateness, is_from_roster=is_from_roster)
 
 
-def lateness_of(submitted: datetime, deadline: datetime, policy: Late) -> Lateness | None:
+def lateness_of(submitted: datetime, deadline: datetime, policy: LateTerms) -> Lateness | None:
     """Seconds are ignored. Each day begun counts, and ends at the deadline's time on the clock."""
     submitted = submitted.astimezone(policy.time_zone).replace(second=0, microsecond=0)
     # Python compares times of one zone by their clock faces, so compare in UTC.
@@ -126,7 +129,7 @@ def lateness_of(submitted: datetime, deadline: datetime, policy: Late) -> Latene
     return Lateness(days, percent, submitted, deadline)
 
 
-def submission_time(student: Student, on_roster: str, policy: Late) -> datetime | None:
+def submission_time(student: Student, on_roster: str, policy: LateTerms) -> datetime | None:
     """The download's time, or else the one in Moodle's worksheet. Local times are the course's."""
     if moment := student.submitted_at:
         local = [moment.replace(tzinfo=policy.time_zone, fold=fold) for fold in (0, 1)]
@@ -141,9 +144,12 @@ def submission_time(student: Student, on_roster: str, policy: Late) -> datetime 
     return parse_moment(on_roster, policy.time_zone, policy.date_order, needs_time=True)
 
 
-def read_extensions(path: Path, policy: Late, directory: Directory) -> Extensions:
+def read_extensions(
+    policy: LateTerms, directory: Directory, content: bytes | None = None
+) -> Extensions:
+    """The policy's file, or the `content` that it had."""
     names = (*DEADLINE_COLUMNS, *DAYS_COLUMNS, *SUBMITTED_COLUMNS)
-    table = read_table(path, (*STUDENT_COLUMNS, *names))
+    table = read_table(policy.extensions or Path(), (*STUDENT_COLUMNS, *names), content)
     if not any(map(table.has, names)):
         table.column("deadline", "days", "submitted")
     kinds = (DEADLINE_COLUMNS, DAYS_COLUMNS, SUBMITTED_COLUMNS)
@@ -163,7 +169,8 @@ def read_extensions(path: Path, policy: Late, directory: Directory) -> Extension
             typed = identity[0]
             deadline, submitted = _times_in([cell(row, c) for c in columns], policy)
             if (student := directory.find(typed)) is None:
-                extensions.unknown_students.append(typed)
+                if not directory.is_enrolled(typed):
+                    extensions.unknown_students.append(typed)
                 continue
             _refuse_another_student(student, identity[1:], directory)
             for times, time in (
@@ -206,7 +213,7 @@ def _refuse_another_student(student: str, others: list[str], directory: Director
                 raise ValueError(f"the id is {student}'s, but {typed!r} is another student")
 
 
-def _times_in(cells: list[str], policy: Late) -> tuple[datetime | None, datetime | None]:
+def _times_in(cells: list[str], policy: LateTerms) -> tuple[datetime | None, datetime | None]:
     until, days, submitted = cells
     zone, order = policy.time_zone, policy.date_order
     deadline = parse_moment(until, zone, order) if until else None

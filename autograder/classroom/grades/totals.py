@@ -1,269 +1,326 @@
-"""The one place where a total is computed: marks, overrides, lateness, then extra credit."""
+"""The one place where a total is computed: marks, overrides, lateness, then extra credit.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+A student has 13 of 15 for `metrics`, and staff raise that to 14. This took nothing away, so it is
+a floor: when `recall` is later waived for everyone, the student has 15. Had staff set 10, it would
+stay 10, and new work would raise the question of whether it still should.
+"""
 
-from autograder.classroom.grades.answers import Answer, answers_of, item_points, rescaled
-from autograder.classroom.grades.lateness import Lateness
-from autograder.classroom.store.decisions import Decisions
-from autograder.classroom.store.history import Topic
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from autograder.classroom.grades.answers import Answer, item_points, rescaled
+from autograder.classroom.grades.earned import Scored
+from autograder.classroom.grades.questions import ACCEPT, Kind, OpenQuestion, Reply
+from autograder.classroom.grades.work import Work, on_a_hold
+from autograder.classroom.store.database import Topic
+from autograder.classroom.store.records import Records
 from autograder.classroom.store.values import CHECK_SCOPES, EVERYONE, Override
-from autograder.course.master import Question
-from autograder.platforms.records import Student
-from autograder.results import Check, Hold, Marking, Result
+from autograder.results import Hold, Marking, Outcome, Result
 from autograder.rounding import rounded
-from autograder.storage import hash_of
 from autograder.text import out_of, points
 
+AUTOMATIC, WRITTEN, OVERRIDES = "Automatic checks", "Written answers", "Overrides"
+LATE, TOTAL, EXTRA = "Late penalty", "Total set by staff", "Extra credit"
+_ON_THE_TIME: frozenset[Kind] = frozenset({"untimed", "time", "extension"})
+# A total that staff set on this work leaves only these open.
+_BESIDE_THE_POINTS: frozenset[Kind] = frozenset({"waiting", "order", "unmatched", "rival", "moved"})
+_HELD_BECAUSE: dict[Kind, str] = {
+    "waiting": "it has to be graded",
+    "outdated": "it has to be graded again",
+    "fault": "the grader failed",
+    "upload": "the upload needs attention",
+    "hold": "the work is held for staff",
+    "environment": "the work is held for staff",
+}
 
-@dataclass
+
+class _Change(NamedTuple):
+    """What decisions have made of one check. With no `message`, it keeps its own."""
+
+    score: float
+    outcome: Outcome
+    message: str | None = None
+
+
 class Standing:
-    """`result` is `automatic` as the student gets it back; its score is the points so far.
+    """A student's total so far, and the open `questions`. It is final only when there are none.
 
-    `doubts` are staff's to settle, and withhold the final total as unmarked answers do.
-    `explanations` are for the student. `steps` add up to the score. `work` has each hash by which
-    the graded files are known.
+    `steps` add up to the `score`. `explanations` are for the student.
     """
 
-    student: Student
-    name: str
-    automatic: Result
-    result: Result
-    late_penalty: float = 0
-    total_is_overridden: bool = False
-    changed_answers: list[str] = field(default_factory=list)
-    outdated_overrides: list[Override] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    explanations: list[str] = field(default_factory=list)
-    extra_credit: float = 0
-    answers: dict[str, Answer] = field(default_factory=dict)
-    steps: list[tuple[str, float]] = field(default_factory=list)
-    work: set[str] = field(default_factory=set)
+    def __init__(self, work: Work, records: Records) -> None:
+        self.work, self.student, self.name = work, work.student, work.name
+        self.score: float | None = None
+        self.max_score = work.earned.max_score
+        self.late_penalty: float = 0
+        self.extra_credit: float = 0
+        self.total_is_overridden = False
+        self.steps: dict[str, float] = {}
+        self.explanations: list[str] = []
+        self.holds: list[Hold] = []
+        self.questions = list(work.questions)
+        self._records = records
+        self._own: list[Override] = list(records.values("override", work.student.id).values())
+        self._changes: dict[str, _Change] = {}
+        self._markings: dict[str, Marking] = {}
+        self._late_explanation = ""
+        self._add_up()
+        del self._records  # A standing outlives its revision, and must not keep it in memory.
 
     @property
-    def unmarked(self) -> list[Check]:
-        return [check for check in self.result.checks if check.outcome == "needs_marking"]
-
-    @property
-    def holds(self) -> list[Hold]:
-        """Those that staff have not cleared."""
-        return self.result.holds
-
-    @property
-    def held_because(self) -> str | None:
-        """Why there is no final total yet."""
-        if self.total_is_overridden:
-            return None
-        if self.automatic.status == "grader_error":
-            return "the grader failed"
-        if self.result.score is None:
-            return "the upload needs attention"
-        if self.holds:
-            return "the work is held for staff"
-        if self.doubts:
-            return "staff have to decide"
-        return "marks are pending" if self.unmarked else None
+    def answers(self) -> dict[str, Answer]:
+        return self.work.answers
 
     @property
     def final(self) -> float | None:
-        return None if self.held_because else self.result.score
+        return None if self.questions else self.score
 
-    def is_this_work(self, submission_hash: str | None) -> bool:
-        return submission_hash == self.automatic.submission_hash or submission_hash in self.work
+    @property
+    def held_because(self) -> str | None:
+        """Why there is no final total yet, in a few words."""
+        kinds = {question.kind for question in self.questions}
+        if kinds <= {"marks"}:
+            return "marks are pending" if kinds else None
+        return next((why for k, why in _HELD_BECAUSE.items() if k in kinds), "staff have to decide")
 
+    @property
+    def unmarked(self) -> list[str]:
+        """The written questions that wait for a mark."""
+        checks = map(self.work.earned.by_id.__getitem__, self.answers)
+        return [check.id for check in checks if self.now(check).outcome == "needs_marking"]
 
-def apply_decisions(
-    standing: Standing, decisions: Decisions, late: Lateness | None, questions: Sequence[Question]
-) -> None:
-    own = decisions.overrides.get(standing.student.id, [])
-    common = decisions.overrides.get(EVERYONE, [])
-    standing.outdated_overrides = [
-        o for o in own if o.scope != "extra" and not standing.is_this_work(o.submission_hash)
-    ]
-    widest = {override.scope: override for override in own}
-    if standing.automatic.score is not None:
-        _add_up(standing, "Automatic checks")
-        _apply_marks(standing, decisions, questions)
-        _add_up(standing, "Written answers")
-        for scope in CHECK_SCOPES:
-            for overrides, at_least in ((own, False), (common, True)):
-                for override in (o for o in overrides if o.scope == scope):
-                    _override_checks(standing, override, at_least)
-        _add_up(standing, "Overrides")
-        _lift_holds(standing, decisions)
-        cap = next((override for override in common if override.scope == "late"), None)
-        _apply_lateness(standing, late, widest.get("late"), cap)
-    if total := widest.get("total"):
-        _override_total(standing, total)
-    if standing.result.score is not None:
-        _add_extra_credit(standing, decisions)
+    @property
+    def automatic(self) -> Result:
+        return self.work.earned.load()
 
+    @property
+    def result(self) -> Result:
+        """The automatic result as the student gets it back. It is read anew each time."""
+        result = self.work.earned.in_full()
+        if self.total_is_overridden:
+            result.status = "graded"
+            if result.score is None:
+                result.checks = []  # Zeros beside a total would say that the work was checked.
+        for check in result.checks:
+            if change := self._changes.get(check.id):
+                check.score, check.outcome = change.score, change.outcome
+                check.message = check.message if change.message is None else change.message
+                check.marking = self._markings.get(check.id)
+        result.score, result.holds = self.score, self.holds
+        result.notes += self.work.remarks
+        return result
 
-def checks_under(override: Override, checks: Sequence[Check]) -> list[Check]:
-    if override.scope not in CHECK_SCOPES:
-        return []
-    attribute = "id" if override.scope == "check" else override.scope
-    return [check for check in checks if getattr(check, attribute) == override.name]
-
-
-def hold_topic(student: str, hold: Hold) -> Topic:
-    return Topic("hold", student, hash_of(hold.cause, hold.message)[:12])
-
-
-def class_hold_topic(cause: str) -> Topic:
-    """One answer for every hold with this cause, on later work too."""
-    return Topic("hold", EVERYONE, cause)
-
-
-def _step(standing: Standing, label: str, score: float) -> None:
-    change = rounded(score - sum(earlier for _, earlier in standing.steps))
-    standing.result.score = rounded(score)
-    if change or not standing.steps:
-        standing.steps.append((label, change))
-
-
-def _add_up(standing: Standing, label: str) -> None:
-    _step(standing, label, sum(check.score for check in standing.result.checks))
-
-
-def _apply_marks(standing: Standing, decisions: Decisions, questions: Sequence[Question]) -> None:
-    result = standing.result
-    standing.answers = answers_of(standing.student.id, standing.automatic, result, decisions)
-    prompts = {q.id: q.text for q in questions}
-    for check in result.checks:
-        if (answer := standing.answers.get(check.id)) is None:
-            continue
-        if answer.points is not None:
-            _set_score(check, answer.points, is_marked=True)
-            comment = answer.mark.comment
-            check.message = f"Comment from staff: {comment}" if comment else ""
-            check.marking = Marking(
-                question=prompts.get(check.id, check.title),
-                answer=answer.text,
-                items=item_points(answer.mark, decisions.items),
-                comment=comment,
-            )
-        elif answer.changed:
-            check.outcome = "needs_marking"
-            standing.changed_answers.append(check.id)
-
-
-def _override_checks(standing: Standing, override: Override, at_least: bool) -> None:
-    """Points are added to, or taken from, the checks in their order."""
-    checks = checks_under(override, standing.result.checks)
-    own = checks_under(override, standing.automatic.checks)
-    was_out_of = sum(c.max_score for c in own) if override.out_of is None else override.out_of
-    if own and not checks:
-        return  # The course has since omitted it.
-    if not checks or override.points > rounded(was_out_of):
-        standing.doubts.append(f"The override of {override.name} no longer fits the rubric.")
-        return
-    maximum, before = (rounded(sum(getattr(c, n) for c in checks)) for n in ("max_score", "score"))
-    wanted = rescaled(override.points, was_out_of, maximum)
-    wanted = max(wanted, before) if at_least else wanted
-    change = wanted - before
-    for check in checks:
-        step = max(-check.score, min(change, check.max_score - check.score))
-        change -= step
-        is_full = rounded(check.score + step) == rounded(check.max_score)
-        # A floor leaves an answer to be marked, since the marker may give more.
-        stays_open = check.outcome == "needs_marking" and at_least and not is_full
-        if stays_open:
-            check.score = rounded(check.score + step)
-        elif abs(step) > 1e-9 or check.outcome == "needs_marking":
-            if check.outcome in ("passed", "needs_marking") or is_full:
-                check.message = "Staff set these points."
-            _set_score(check, check.score + step)
-    if wanted != before:
-        name = override.name
-        if override.scope == "check":
-            name = f'"{checks[0].title}"' if checks[0].title else "one check"
-        standing.explanations.append(
-            f"Staff set {name} to {out_of(wanted, maximum)} "
-            f"(it was {points(before)}): {override.reason}"
+    def shows_the_same_as(self, other: "Standing") -> bool:
+        """Whether the two have one `result`, and so one feedback page."""
+        fields = ("score", "explanations", "holds", "total_is_overridden", "_changes", "_markings")
+        return (
+            self.work.earned is other.work.earned
+            and self.work.remarks == other.work.remarks
+            and all(getattr(self, name) == getattr(other, name) for name in fields)
         )
 
+    def now(self, check: Scored) -> _Change:
+        return self._changes.get(check.id) or _Change(check.score, check.outcome)
 
-def _lift_holds(standing: Standing, decisions: Decisions) -> None:
-    """Staff cleared it for this very work or for all, or set every point that it could change."""
-    student, checks = standing.student.id, standing.result.checks
-    overrides = [o for o in decisions.overrides.get(student, []) if o.scope in CHECK_SCOPES]
-    current = (o for o in overrides if standing.is_this_work(o.submission_hash))
-    overridden = {check.id for override in current for check in checks_under(override, checks)}
+    def _add_up(self) -> None:
+        common: list[Override] = list(self._records.values("override", EVERYONE).values())
+        if (automatic := self.work.earned.score) is not None:
+            self._step(AUTOMATIC, automatic)
+            self._apply_marks()
+            self._step(WRITTEN, automatic + self._gain())
+            for scope in CHECK_SCOPES:
+                for override in (o for o in (*self._own, *common) if o.scope == scope):
+                    self._override_checks(override)
+            self._step(OVERRIDES, automatic + self._gain())
+            self._keep_holds()
+            self._apply_lateness([o for o in (*self._own, *common) if o.scope == "late"])
+        if unmarked := self.unmarked:
+            self.questions.append(OpenQuestion("marks", (Reply("mark"),), tuple(unmarked)))
+        self.questions += self._on_overrides()
+        credits = self._credits()
+        for total in (override for override in self._own if override.scope == "total"):
+            credits = self._override_total(total, credits)
+        if self.score is not None and credits:
+            self.extra_credit = rounded(sum(credit.points for _, credit in credits))
+            self.explanations += [
+                f"Extra credit of {points(credit.points)}: {credit.reason}" for _, credit in credits
+            ]
+            self._step(EXTRA, self.score + self.extra_credit)
+        self.questions += self._on_an_earlier_total()
+        self.questions = [q for q in dict.fromkeys(self.questions) if not self._is_accepted(q)]
 
-    def is_lifted(hold: Hold) -> bool:
-        if class_hold_topic(hold.cause) in decisions.cleared_holds:
-            return True
-        cleared = decisions.cleared_holds.get(hold_topic(student, hold))
-        if cleared and standing.is_this_work(cleared["work"]):
-            return True
-        held = [check for check in checks if check.part in hold.parts or not hold.parts]
-        return any(check.id in overridden for check in held) and all(
-            check.id in overridden or check.outcome in ("passed", "needs_marking") or check.marking
-            for check in held
-        )
+    def _step(self, label: str, score: float) -> None:
+        change = rounded(score - (self.score or 0))
+        self.score = rounded(score)
+        if change or not self.steps:
+            self.steps[label] = change
 
-    standing.result.holds = [hold for hold in standing.result.holds if not is_lifted(hold)]
+    def _gain(self) -> float:
+        checks = self.work.earned.by_id
+        return sum(change.score - checks[name].score for name, change in self._changes.items())
 
-
-def _apply_lateness(
-    standing: Standing, late: Lateness | None, override: Override | None, cap: Override | None
-) -> None:
-    score = standing.result.score or 0
-    by_policy = rounded(standing.result.max_score * late.percent / 100) if late else 0
-    penalty, cause = by_policy, str(late)
-    if not override and cap and cap.points < by_policy:
-        override = cap
-    if override and override.points != by_policy:
-        penalty, cause = override.points, f"set by staff: {override.reason}"
-    elif not late:
-        return
-    standing.late_penalty = rounded(min(penalty, score))
-    _step(standing, "Late penalty", score - standing.late_penalty)
-    standing.explanations.append(
-        f"Late penalty: {points(standing.late_penalty)} off your {points(score)} points, {cause}"
-    )
-
-
-def _override_total(standing: Standing, override: Override) -> None:
-    result = standing.result
-    was_out_of = standing.automatic.max_score if override.out_of is None else override.out_of
-    total = rescaled(override.points, was_out_of, result.max_score)
-    if total != result.score or standing.unmarked:
-        if standing.steps and standing.steps[-1][0] == "Late penalty":
-            standing.steps.pop()
-        standing.explanations = [e for e in standing.explanations if not e.startswith("Late pen")]
-        standing.explanations.append(f"Staff set the total to {points(total)}: {override.reason}")
-        standing.late_penalty = 0
-    if result.score is None:
-        # Zeros beside a total would say that the work was checked.
-        result.checks = []
-    for check in standing.unmarked:
-        check.outcome, check.message = "blocked", "Covered by the total that staff set."
-    _step(standing, "Total set by staff", total)
-    result.status, result.holds = "graded", []
-    standing.total_is_overridden = True
-    standing.doubts.clear()
-
-
-def _add_extra_credit(standing: Standing, decisions: Decisions) -> None:
-    """A total that staff set is the grade itself, so only later credit is added to it."""
-    student, numbers = standing.student.id, decisions.made
-    since = numbers.get(Topic("override", student, "total "), 0) * standing.total_is_overridden
-    for owner in (EVERYONE, student):
-        for extra in decisions.overrides.get(owner, []):
-            is_later = numbers.get(Topic("override", owner, extra.subject), since) >= since
-            if extra.scope == "extra" and extra.points and is_later:
-                standing.extra_credit = rounded(standing.extra_credit + extra.points)
-                standing.explanations.append(
-                    f"Extra credit of {points(extra.points)}: {extra.reason}"
+    def _apply_marks(self) -> None:
+        for name, answer in self.answers.items():
+            check = self.work.earned.by_id[name]
+            if answer.points is not None:
+                comment, score = answer.mark.comment, rounded(answer.points)
+                outcome: Outcome = "passed" if score == check.max_score else "failed"
+                message = f"Comment from staff: {comment}" if comment else ""
+                self._changes[name] = _Change(score, outcome, message)
+                asked = (q.text for q in self._records.policy.questions if q.id == name)
+                self._markings[name] = Marking(
+                    question=next(asked, check.title),
+                    answer=answer.text,
+                    items=item_points(answer.mark, self._records.values("item")),
+                    comment=comment,
                 )
-    _step(standing, "Extra credit", (standing.result.score or 0) + standing.extra_credit)
+            elif answer.changed:
+                self._changes[name] = _Change(check.score, "needs_marking")
 
+    def _override_checks(self, override: Override) -> None:
+        """Points are added to, or taken from, the checks in their order."""
+        checks = self.work.earned.under(override.scope, override.name)
+        if not checks and override.name in self.work.earned.omitted:
+            return
+        was_out_of = override.out_of
+        was_out_of = sum(c.own_max_score for c in checks) if was_out_of is None else was_out_of
+        if not checks or override.points > was_out_of + 0.005:
+            reply = Reply("remove", override.subject)
+            is_shared = override not in self._own
+            self.questions.append(
+                OpenQuestion("misfit", (reply,), (override.name,), override.subject, is_shared)
+            )
+            return
+        maximum = rounded(sum(check.max_score for check in checks))
+        before = rounded(sum(self.now(check).score for check in checks))
+        wanted = rescaled(override.points, was_out_of, maximum)
+        wanted = max(wanted, before) if override.is_kind else wanted
+        change = wanted - before
+        for check in checks:
+            score = self.now(check).score
+            step = max(-score, min(change, check.max_score - score))
+            change -= step
+            if abs(step) > 1e-9 or self.now(check).outcome == "needs_marking":
+                self._set(check, rounded(score + step), override)
+        if wanted != before:
+            name = override.name
+            if override.scope == "check":
+                name = f'"{checks[0].title}"' if checks[0].title else "one check"
+            self.explanations.append(
+                f"Staff set {name} to {out_of(wanted, maximum)} "
+                f"(it was {points(before)}): {override.reason}"
+            )
 
-def _set_score(check: Check, score: float, is_marked: bool = False) -> None:
-    check.score = rounded(score)
-    if check.score == rounded(check.max_score):
-        check.outcome = "passed"
-    elif is_marked or check.outcome in ("passed", "needs_marking"):
-        check.outcome = "failed"
+    def _set(self, check: Scored, score: float, override: Override) -> None:
+        _, outcome, message = self.now(check)
+        if score == check.max_score:
+            outcome, message = "passed", "Staff set these points."
+        elif outcome == "needs_marking" and override.is_kind and not self._is_on_this(override):
+            pass  # Staff have not read this answer, and a marker may give it more.
+        elif outcome in ("passed", "needs_marking"):
+            outcome, message = "failed", "Staff set these points."
+        self._changes[check.id] = _Change(score, outcome, message)
+
+    def _is_on_this(self, override: Override) -> bool:
+        return self.work.is_named(override.work)
+
+    def _keep_holds(self) -> None:
+        """Unless staff accepted it, or set every point of this work that it could change."""
+        earned = self.work.earned
+        for hold in earned.holds:
+            own = (o for o in self._own if o.scope in CHECK_SCOPES and self._is_on_this(o))
+            covered = {check.id for o in own for check in earned.under(o.scope, o.name)}
+            held = [c for c in earned.checks if covered and c.part in (hold.parts or [c.part])]
+            is_covered = any(check.id in covered for check in held) and all(
+                check.id in covered
+                or check.id in self._markings
+                or self.now(check).outcome in ("passed", "needs_marking")
+                for check in held
+            )
+            if not (is_covered or self._is_accepted(on_a_hold(hold))):
+                self.holds.append(hold)
+                self.questions.append(on_a_hold(hold))
+
+    def _apply_lateness(self, overrides: list[Override]) -> None:
+        late, score = self.work.timing and self.work.timing.lateness, self.score or 0
+        by_policy = rounded(self.max_score * late.percent / 100) if late else 0
+        # One that raised the penalty stands. Of the others, the lowest does.
+        override = min(overrides, key=lambda o: (o.is_kind, o.points), default=None)
+        if override and not (override.is_kind and override.points):
+            self.questions = [q for q in self.questions if q.kind not in _ON_THE_TIME]
+        if override and (override.points < by_policy or not override.is_kind):
+            penalty = override.points
+        else:
+            penalty = by_policy
+        if late or penalty:
+            cause = (
+                f"set by staff: {override.reason}" if override and penalty != by_policy else late
+            )
+            self.late_penalty = rounded(min(penalty, score))
+            self._step(LATE, score - self.late_penalty)
+            taken = f"{points(self.late_penalty)} off your {points(score)} points"
+            self._late_explanation = f"Late penalty: {taken}, {cause}"
+            self.explanations.append(self._late_explanation)
+
+    def _on_overrides(self) -> Iterator[OpenQuestion]:
+        """One that takes points away must have been made about this work."""
+        for override in self._own:
+            if not (override.is_kind or self._is_on_this(override)):
+                yield self._on_override(override)
+
+    def _on_override(self, override: Override) -> OpenQuestion:
+        evidence = (override.target, points(override.points), override.reason)
+        replies = (ACCEPT, Reply("remove", override.subject))
+        return OpenQuestion("override", replies, evidence, override.subject)
+
+    def _made(self, student: str, override: Override) -> int:
+        return self._records.decisions_on(Topic("override", student, override.subject))[-1].made
+
+    def _credits(self) -> list[tuple[int, Override]]:
+        """Each extra credit, with the decision that gave it."""
+        return [
+            (self._made(owner, override), override)
+            for owner in (EVERYONE, self.student.id)
+            for override in self._records.values("override", owner).values()
+            if override.scope == "extra" and override.points
+        ]
+
+    def _override_total(
+        self, override: Override, credits: list[tuple[int, Override]]
+    ) -> list[tuple[int, Override]]:
+        """A total that staff set is the grade itself. Returns the credits that add to it."""
+        own_max_score = self.work.earned.own_max_score
+        was_out_of = own_max_score if override.out_of is None else override.out_of
+        total = rescaled(override.points, was_out_of, self.max_score or was_out_of)
+        made = self._made(self.student.id, override)
+        earlier = sum(credit.points for number, credit in credits if number < made)
+        if override.is_kind and self.score is not None and rounded(self.score + earlier) > total:
+            return credits
+        if total != self.score or self.unmarked:
+            self.score = self.score and self.score - self.steps.pop(LATE, 0)
+            self.explanations = [e for e in self.explanations if e != self._late_explanation]
+            self.explanations.append(f"Staff set the total to {points(total)}: {override.reason}")
+            self.late_penalty = 0
+        self._step(TOTAL, total)
+        self.total_is_overridden = True
+        if self._is_on_this(override) or self._is_accepted(self._on_override(override)):
+            for name in self.unmarked:
+                score = self.now(self.work.earned.by_id[name]).score
+                self._changes[name] = _Change(
+                    score, "blocked", "Covered by the total that staff set."
+                )
+            may_rise = override.is_kind and self.work.earned.score is not None
+            still_open = _BESIDE_THE_POINTS | ({"outdated"} if may_rise else set())
+            self.questions, self.holds = [q for q in self.questions if q.kind in still_open], []
+        return [(number, credit) for number, credit in credits if number > made]
+
+    def _on_an_earlier_total(self) -> Iterator[OpenQuestion]:
+        """A total that was returned as final, and that today's rules work out otherwise."""
+        returned = self._records.value("returned", self.student.id)
+        if returned is not None and returned != self.score:
+            yield OpenQuestion("moved", (ACCEPT, Reply("total")), (points(returned),))
+
+    def _is_accepted(self, question: OpenQuestion) -> bool:
+        owners = (self.student.id, EVERYONE) if question.is_shared else (self.student.id,)
+        accepted = filter(None, (self._records.value(*question.topic(owner)) for owner in owners))
+        return any(one.work is None or self.work.is_named(one.work) for one in accepted)

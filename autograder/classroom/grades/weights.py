@@ -4,21 +4,19 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
-from autograder.course import Course
-from autograder.course.description import Assignment
-from autograder.results import Check, Hold, Result
+from autograder.course.description import Scheme
+from autograder.results import Check, Result
 from autograder.rounding import Points, rounded, total
 
 
-def weighted(result: Result, course: Course) -> Result:
+def weighted(result: Result, assignment: Scheme) -> Result:
     """A copy in this course's points, without the checks of what is omitted or given."""
-    assignment = course.assignment
     checks = weighted_checks(result.checks, assignment)
     idle = {c.part for c in result.checks} - {c.part for c in checks if c.max_score}
     holds = [hold for hold in result.holds if not hold.parts or set(hold.parts) - idle]
     copy = result.model_copy(update={"checks": []}).model_copy(deep=True)
     copy.checks, copy.title, copy.parts = checks, assignment.title, assignment.labels
-    copy.holds = list(dict.fromkeys([*holds, *_not_yet_graded(result, course)]))
+    copy.holds = holds
     copy.written_answers = {
         q: text for q, text in copy.written_answers.items() if assignment.has(q)
     }
@@ -28,7 +26,7 @@ def weighted(result: Result, course: Course) -> Result:
     return copy
 
 
-def weighted_checks(checks: Sequence[Check], assignment: Assignment) -> list[Check]:
+def weighted_checks(checks: Sequence[Check], assignment: Scheme) -> list[Check]:
     kept = [check for check in checks if assignment.counts(check.task)]
     parts: dict[str, dict[str, list[Check]]] = defaultdict(lambda: defaultdict(list))
     for check in kept:
@@ -67,19 +65,3 @@ def _scaled(check: Check, maximum: Points) -> Check:
     if check.outcome == "needs_marking" and not maximum:
         update |= {"outcome": "passed", "message": "This answer has no points, and is not marked."}
     return check.model_copy(update=update)
-
-
-def _not_yet_graded(result: Result, course: Course) -> list[Hold]:
-    """The course file may have come to set a part or a question since this result was made."""
-    assignment, wanted, usual = course.assignment, course.graded_tasks, course.usual_tasks
-    present = {name for check in result.checks for name in (check.part, check.id)}
-    if "+" not in result.rubric_version:
-        present |= set(usual)
-    missing = [name for name in wanted if name not in present and assignment.counts(name)]
-    if result.score is None or not missing:
-        return []
-    message = (
-        f"The course now sets {', '.join(missing)}, which this result does not cover. "
-        "Staff must run `autograder batch` again."
-    )
-    return [Hold(cause="settings", message=message)]

@@ -12,8 +12,8 @@ _MAX_ID_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
-def enrol(downloads: Iterable[Sequence[Upload]], known: Sequence[Student]) -> list[Upload]:
-    """One upload for each student, by id. A later download's upload replaces an earlier one's.
+def enrol(uploads: Iterable[Upload], known: Sequence[Student]) -> list[Upload]:
+    """One download's uploads, one for each student, by id.
 
     Marks and overrides are stored by id, so a `known` student's id never passes to another.
     """
@@ -21,23 +21,19 @@ def enrol(downloads: Iterable[Sequence[Upload]], known: Sequence[Student]) -> li
     known_by_id = {student.id: student for student in known}
     taken = {student.id.casefold() for student in known}
     enrolled: dict[str, Upload] = {}
-    for uploads in downloads:
-        this_download: dict[str, Upload] = {}
-        earlier = known_by_id | {name: upload.student for name, upload in enrolled.items()}
-        for upload in sorted(uploads, key=_safe_names_first):
-            student, folder = upload.student, upload.folder
-            same = earlier.get(student.id)
-            if same and student.platform == "folder" and same.platform != "folder":
-                # Work that came outside the platform, in a folder named by the student's id.
-                student = same
-            if _identity(student) not in ids:
-                ids[_identity(student)] = _unused(_safe(student.id), taken)
-            student = student.model_copy(update={"id": ids[_identity(student)]})
-            taken.add(student.id.casefold())
-            if twin := this_download.get(student.id):
-                folder = folder_of([twin.folder, folder])
-            this_download[student.id] = Upload(student, folder)
-        enrolled |= this_download
+    for upload in sorted(uploads, key=_safe_names_first):
+        student, folder = upload.student, upload.folder
+        same = known_by_id.get(student.id)
+        if same and student.platform == "folder" and same.platform != "folder":
+            # Work that came outside the platform, in a folder named by the student's id.
+            student = same
+        if _identity(student) not in ids:
+            ids[_identity(student)] = _unused(_safe(student.id), taken)
+        student = student.model_copy(update={"id": ids[_identity(student)]})
+        taken.add(student.id.casefold())
+        if twin := enrolled.get(student.id):
+            folder = folder_of([twin.folder, folder])
+        enrolled[student.id] = Upload(student, folder)
     return [enrolled[name] for name in sorted(enrolled)]
 
 

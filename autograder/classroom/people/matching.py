@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Generic, TypeVar
 
-from autograder.classroom.people.roster import Roster
+from autograder.classroom.store.facts import Roster
 from autograder.errors import SetupError
 from autograder.platforms.known import platform_named
 from autograder.platforms.people import Person, name_keys, names_agree
@@ -44,15 +44,22 @@ class Matching:
     """By student id: the person on the roster, or why there is none.
 
     A group's one submission has a first member in `people`, and the rest in `teammates`.
+    `rivals` are the other submissions that match one of its people.
     `possible_groups` came under one person's id but another name, with no members known.
     """
 
     people: dict[str, Person] = field(default_factory=dict)
     unmatched: dict[str, str] = field(default_factory=dict)
+    rivals: dict[str, list[str]] = field(default_factory=dict)
     by_name: list[str] = field(default_factory=list)
     without_submission: list[Person] = field(default_factory=list)
     teammates: dict[str, list[Person]] = field(default_factory=dict)
     possible_groups: list[str] = field(default_factory=list)
+
+    @property
+    def unplaced(self) -> list[str]:
+        """The submissions whose people are not known."""
+        return [*self.unmatched, *self.rivals]
 
     def members(self, student: str) -> list[Person]:
         """Everybody who gets this submission's grade."""
@@ -60,8 +67,8 @@ class Matching:
         return [first, *self.teammates.get(student, ())] if first else []
 
 
-class _Rank(IntEnum):
-    """When two submissions claim one person, the lower rank wins."""
+class _Basis(IntEnum):
+    """What a match rests on."""
 
     STAFF, ID, EMAIL, GROUP, NAME = range(5)
 
@@ -70,7 +77,7 @@ class _Rank(IntEnum):
 class _Found:
     """The people of a submission. With a `doubt`, they are only those who might be."""
 
-    rank: _Rank
+    basis: _Basis
     people: list[Person]
     doubt: str = ""
     may_be_group: bool = False
@@ -87,35 +94,31 @@ def match_roster(students: Sequence[Student], roster: Roster, told: Mapping[str,
         for student in students
         if told.get(student.id) != NOT_ENROLLED
     }
-    ranks: dict[Person, list[_Rank]] = defaultdict(list)
-    for claim in found.values():
+    claims: dict[Person, list[str]] = defaultdict(list)
+    for student, claim in found.items():
         for person in () if claim.doubt else claim.people:
-            ranks[person].append(claim.rank)
+            claims[person].append(student)
     for student, claim in found.items():
         if claim.doubt:
             matching.unmatched[student] = claim.doubt
-            continue
-        won = [person for person in claim.people if min(ranks[person]) == claim.rank]
-        tied = [person for person in won if ranks[person].count(claim.rank) > 1]
-        if tied or not won:
-            person = (tied or claim.people)[0]
-            matching.unmatched[student] = f"one of several submissions that match {person}"
-            continue
-        matching.people[student] = won[0]
-        if won[1:]:
-            matching.teammates[student] = won[1:]
-        matching.by_name += [student] * (claim.rank == _Rank.NAME)
-        matching.possible_groups += [student] * claim.may_be_group
+        elif others := [s for person in claim.people for s in claims[person] if s != student]:
+            matching.rivals[student] = list(dict.fromkeys(others))
+        else:
+            matching.people[student], *matching.teammates[student] = claim.people
+            if claim.basis == _Basis.NAME:
+                matching.by_name.append(student)
+            if claim.may_be_group:
+                matching.possible_groups.append(student)
     claimed = {person for claim in found.values() for person in claim.people}
     matching.without_submission = [person for person in roster.people if person not in claimed]
     return matching
 
 
-def _one_of(rank: _Rank, people: list[Person]) -> _Found:
+def _one_of(basis: _Basis, people: list[Person]) -> _Found:
     if len(people) == 1:
-        return _Found(rank, people)
+        return _Found(basis, people)
     choices = " or ".join(map(str, people[:5]))
-    return _Found(rank, people, f"could be {choices}" if people else "not on the roster")
+    return _Found(basis, people, f"could be {choices}" if people else "not on the roster")
 
 
 class _PersonFinder:
@@ -128,12 +131,12 @@ class _PersonFinder:
 
     def find(self, student: Student, told: str | None) -> _Found:
         if told:
-            each = [_one_of(_Rank.STAFF, self._with_id(typed)) for typed in told.split(",")]
+            each = [_one_of(_Basis.STAFF, self._with_id(typed)) for typed in told.split(",")]
             people = list(dict.fromkeys(person for one in each for person in one.people))
-            return next((one for one in each if one.doubt), _Found(_Rank.STAFF, people))
+            return next((one for one in each if one.doubt), _Found(_Basis.STAFF, people))
         if student.members:
             members = [person for id_ in student.members for person in self._with_id(id_)]
-            return _Found(_Rank.ID, members, "" if members else "not on the roster")
+            return _Found(_Basis.ID, members, "" if members else "not on the roster")
         platform = platform_named(student.platform)
         shares_ids = student.platform == self._roster.layout and platform.export_shares_ids
         own_id = [id_key(student.platform_id or "")]
@@ -143,33 +146,33 @@ class _PersonFinder:
         if not platform.has_internal_ids and (people := self._by_id.find(own_id)):
             return self._checked_by_name(student, people)
         if people := self._by_id.find([id_key(student.email or "")]):
-            return _one_of(_Rank.EMAIL, people)
+            return _one_of(_Basis.EMAIL, people)
         namesakes = self._by_name.find(name_keys(student.name))
         if not namesakes and (members := self._members_of(student.name)):
-            return _Found(_Rank.GROUP, members)
-        return _one_of(_Rank.NAME, [p for p in namesakes if not (p.email and student.email)])
+            return _Found(_Basis.GROUP, members)
+        return _one_of(_Basis.NAME, [p for p in namesakes if not (p.email and student.email)])
 
     def _checked_by_name(self, student: Student, people: list[Person]) -> _Found:
         """Canvas and Moodle name a group's files like a person's, so an id is not enough."""
-        by_id = _one_of(_Rank.ID, people)
+        by_id = _one_of(_Basis.ID, people)
         id_is_members = platform_named(student.platform).group_id_is_members
         if id_is_members is None or any(names_agree(student.name, p.name) for p in people):
             return by_id
         members = self._members_of(student.name)
         if members and not id_is_members:
-            return _Found(_Rank.GROUP, members)
+            return _Found(_Basis.GROUP, members)
         if by_id.doubt:
             return by_id
         if people[0] in members:
-            return _Found(_Rank.GROUP, list(dict.fromkeys(people + members)))
+            return _Found(_Basis.GROUP, list(dict.fromkeys(people + members)))
         if id_is_members:
             is_named = bool(student.upload_name and people[0].name and not student.submitted_at)
-            return _Found(_Rank.ID, people, may_be_group=is_named)
+            return _Found(_Basis.ID, people, may_be_group=is_named)
         is_blind = not people[0].name or student.name.casefold() == _HIDDEN_NAME
         if is_blind and not self._roster.groups:
             return by_id
         doubt = f"has the number of {people[0]} but another name, so it may be a team's"
-        return _Found(_Rank.ID, people, doubt)
+        return _Found(_Basis.ID, people, doubt)
 
     def _with_id(self, typed: str) -> list[Person]:
         keys = [id_key(typed)]
@@ -201,9 +204,10 @@ class Directory:
             everyone = (known[id_].name, *(person.name for person in matching.members(id_)))
             return (key for name in everyone for key in name_keys(name))
 
-        self._ids = known.keys()
+        self._ids, self._matching = known.keys(), matching
         self._by_id = Index(known, ids)
         self._by_name = Index(known, names)
+        self._enrolled_by_id = Index(roster.people, lambda person: map(id_key, person.identifiers))
         self._enrolled_by_name = Index(roster.people, lambda person: name_keys(person.name))
 
     def find(self, typed: str) -> str | None:
@@ -218,7 +222,21 @@ class Directory:
             raise SetupError(f"{typed!r} could be {' or '.join(found[:5])}. Give the id.")
         return found[0] if found else None
 
+    def is_enrolled(self, typed: str) -> bool:
+        by_name = self._enrolled_by_name.find(name_keys(typed))
+        return bool(by_name or self._enrolled_by_id.find([id_key(typed)]))
+
     def require(self, typed: str) -> str:
         if (student := self.find(typed)) is None:
             raise SetupError(f"No student is called {typed!r}. grades.csv lists the ids.")
+        return student
+
+    def require_whole(self, typed: str) -> str:
+        """For a change of the grade, a group must be named as such, and not by one member."""
+        student = self.require(typed)
+        if len(members := self._matching.members(student)) > 1 and typed != student:
+            raise SetupError(
+                f"{'; '.join(map(str, members))} are a group, and have one grade. To change it for "
+                f"all of them, give the id {student}. Change one member's on your platform."
+            )
         return student

@@ -1,1 +1,1 @@
-"""All that a class keeps on disk, with its versions and migrations."""
+"""class.db: its rows, and what they come to."""

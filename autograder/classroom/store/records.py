@@ -1,135 +1,136 @@
-"""What a batch keeps in OUT: who is in the class, and where each student's result lies."""
+"""All the rows up to one revision, and what counts on each topic."""
 
-import shlex
-from contextlib import AbstractContextManager, suppress
-from pathlib import Path
-from typing import Literal
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
 
-from filelock import FileLock, Timeout
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from autograder.errors import SetupError
-from autograder.platforms.records import Student
-from autograder.results import Result, Sealed
-from autograder.rounding import Points
-from autograder.storage import load_json, locked, save_json
+from autograder.classroom.store.database import Row, Topic
+from autograder.classroom.store.facts import Attempt, Gradebook, Grading, Policy, Roster, Setup
+from autograder.classroom.store.values import DECISIONS
 
-RECORD_NAME = "class.json"
-PROGRESS_NAME = ".progress.json"
-_IN_USE = "Another autograder command is using {}. Let it finish."
-PRIVATE_FOLDERS = ("students", "sources", "attempts", "sealed", "pictures", "sheets")
-
-
-class CheckChange(BaseModel):
-    """A score is None where the check did not exist."""
-
-    check: str
-    before: Points | None
-    after: Points | None
+_MODELS: dict[str, type] = DECISIONS | {
+    "policy": Policy,
+    "setup": Setup,
+    "attempt": Attempt,
+    "grading": Grading,
+    "roster": Roster,
+    "gradebook": Gradebook,
+}
+# These bear on no standing, so no export goes out of date with them.
+_BOOKKEEPING = frozenset({"setup", "moves", "canvas", "sent", "similarity", "feedback"})
+# Their earlier values are evidence.
+_WITH_A_PAST = frozenset({"policy", "roster"})
 
 
-class Change(BaseModel):
-    """How one unchanged submission's score moved, and what changed to move it."""
+@dataclass(frozen=True)
+class Decision:
+    """A row that staff made, by its `number` in the history, with the value `before` it.
 
-    student: str
-    causes: list[str]
-    before: Points
-    after: Points
-    checks: list[CheckChange]
+    `made` is the decision that first gave its value, which for an undo is an earlier one.
+    """
 
-
-class ClassRecord(BaseModel):
-    """`absent` students were in an earlier download only. Their ids are never given to others."""
-
-    format: Literal[1] = 1
-    finished: bool = True
-    students: list[Student] = []
-    absent: list[Student] = []
-    changes: list[Change] = []
-    notes: list[str] = []
-
-    def save(self, out: Path) -> None:
-        save_json(out / RECORD_NAME, self)
-
-    @classmethod
-    def load(cls, out: Path) -> "ClassRecord":
-        try:
-            return load_json(out / RECORD_NAME, cls)
-        except FileNotFoundError as error:
-            raise SetupError(f"{out} holds no class. Run `autograder batch` first.") from error
+    row: Row
+    number: int
+    before: Any
+    made: int
 
 
-def load_class(out: Path) -> ClassRecord:
-    """The record of a finished batch, in which every student has a current result."""
-    record = ClassRecord.load(out)
-    if not record.finished:
-        raise SetupError(why_unfinished(out))
-    return record
+class Records:
+    """Never changed once it is made, since other threads may read it.
+
+    `last` is the latest row, and `last_change` the latest that bears on a standing.
+    """
+
+    def __init__(self) -> None:
+        self.last = self.last_change = Row("", "", "", None)
+        self.decisions: list[Decision] = []
+        self._values: dict[tuple[str, str], dict[str, Any]] = {}
+        self._decisions_on: dict[Topic, tuple[Decision, ...]] = {}
+        self._past: dict[str, tuple[tuple[int, Any], ...]] = {}
+
+    def after(self, rows: Sequence[Row]) -> Self:
+        other = copy.copy(self)
+        other.decisions, other._values = list(self.decisions), dict(self._values)
+        other._decisions_on, other._past = dict(self._decisions_on), dict(self._past)
+        for row in rows:
+            other._take(row)
+        return other
+
+    @property
+    def revision(self) -> int:
+        return self.last.revision
+
+    @property
+    def changed_at(self) -> datetime:
+        return self.last_change.at
+
+    def value(self, kind: str, student: str = "", subject: str = "") -> Any:
+        return self.values(kind, student).get(subject)
+
+    def values(self, kind: str, student: str = "") -> Mapping[str, Any]:
+        """By subject, in the order in which they came."""
+        return self._values.get((kind, student), {})
+
+    def students_with(self, kind: str) -> list[str]:
+        return [who for (own, who), values in self._values.items() if own == kind and values]
+
+    def past(self, kind: str) -> Sequence[tuple[int, Any]]:
+        """Each value that a policy or a roster has had, with its revision."""
+        return self._past.get(kind, ())
+
+    def decisions_on(self, topic: Topic) -> Sequence[Decision]:
+        return self._decisions_on.get(topic, ())
+
+    def number_of(self, topic: Topic) -> int:
+        """Of the latest decision on the topic, or 0."""
+        decisions = self.decisions_on(topic)
+        return decisions[-1].number if decisions else 0
+
+    def is_news(self, row: Row) -> bool:
+        value = self.value(*row.topic)
+        plain = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
+        return bool(row.value != plain)
+
+    @property
+    def policy(self) -> Policy:
+        return self.value("policy")
+
+    @property
+    def setup(self) -> Setup:
+        return self.value("setup") or Setup()
+
+    @property
+    def roster(self) -> Roster:
+        return self.value("roster") or Roster()
+
+    def _take(self, row: Row) -> None:
+        self.last = row
+        if bears_on_standings(row):
+            self.last_change = row
+        model, value = _MODELS.get(row.kind, dict), row.value
+        if value is not None and issubclass(model, BaseModel):
+            value = model.model_validate(value)
+        values = self._values[row.kind, row.student] = dict(self.values(row.kind, row.student))
+        if value is None:
+            values.pop(row.subject, None)
+        else:
+            values[row.subject] = value
+        if row.kind in _WITH_A_PAST:
+            self._past[row.kind] = (*self.past(row.kind), (row.revision, value))
+        if row.kind in DECISIONS:
+            self._note_decision(row)
+
+    def _note_decision(self, row: Row) -> None:
+        earlier, number = self.decisions_on(row.topic), len(self.decisions) + 1
+        restored = [d.made for d in earlier if d.number < (row.undoes or 0)]
+        before = earlier[-1].row.value if earlier else None
+        self.decisions.append(Decision(row, number, before, restored[-1] if restored else number))
+        self._decisions_on[row.topic] = (*earlier, self.decisions[-1])
 
 
-def why_unfinished(out: Path) -> str:
-    if (now := progress(out)) and now.is_running:
-        return f"A batch is grading {out} ({now.done} of {now.total} so far). Let it finish."
-    again = shlex.join(["autograder", "batch", "--out", str(out)])
-    return f"The batch in {out} did not finish. Run it again: {again}"
-
-
-class Progress(BaseModel):
-    format: Literal[1] = 1
-    done: int
-    total: int
-    is_running: bool = Field(default=True, exclude=True)
-
-
-def progress(out: Path) -> Progress | None:
-    """How far a batch has come, or came before it stopped. None if the last one finished."""
-    try:
-        found = load_json(out / PROGRESS_NAME, Progress)
-    except FileNotFoundError:
-        return None
-    with suppress(Timeout), FileLock(out / ".lock", timeout=0):
-        found.is_running = False
-    return found
-
-
-def student_folder(out: Path, student_id: str) -> Path:
-    return out / "students" / student_id
-
-
-def load_result(out: Path, student_id: str) -> Result:
-    """The stored result, with the figures that are sealed until the deadline."""
-    folder = student_folder(out, student_id)
-    result = Result.load(folder / "result.json")
-    with suppress(FileNotFoundError):
-        result.sealed = load_json(sealed_file(out, student_id), Sealed)
-    return result
-
-
-def sealed_file(out: Path, student_id: str) -> Path:
-    """Not in the student's folder, which staff may hand back as it is."""
-    return out / "sealed" / f"{student_id}.json"
-
-
-def sources_folder(out: Path, student_id: str) -> Path:
-    """The student's files as they were graded."""
-    return out / "sources" / student_id
-
-
-def make_private(out: Path) -> None:
-    """A folder that already holds other things keeps its mode: it may be a shared one."""
-    out.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not any(out.iterdir()):
-        out.chmod(0o700)
-    for name in PRIVATE_FOLDERS:
-        (out / name).mkdir(mode=0o700, exist_ok=True)
-
-
-def exclusive_use(out: Path) -> AbstractContextManager[None]:
-    """Keep other commands from writing results. One process may enter this more than once."""
-    # The short wait outlasts another process's look at whether a batch is running.
-    return locked(out / ".lock", 0.5, _IN_USE.format(out))
-
-
-def writing_reports(out: Path) -> AbstractContextManager[None]:
-    """Take turns at grades.csv, the sheet and the pages, so that the last to write knows most."""
-    return locked(out / ".reports.lock", 600, _IN_USE.format(out))
+def bears_on_standings(row: Row) -> bool:
+    return row.kind not in _BOOKKEEPING

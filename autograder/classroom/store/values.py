@@ -8,9 +8,9 @@ import hashlib
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
-from autograder.results import Hold
+from autograder.classroom.store.database import Topic
 
 # From the narrowest to the widest, which is the order in which overrides apply.
 Scope = Literal["check", "function", "part", "late", "total", "extra"]
@@ -43,17 +43,19 @@ class Item(BaseModel):
 
 
 class Override(BaseModel):
-    """`name` is the check, function or part; for extra credit, the reason.
+    """Points that staff set. `name` is the check, function or part; for extra credit, the reason.
 
-    `submission_hash` is the work that staff saw.
+    One that took nothing away `is_kind`: it is a floor, or a ceiling for the late penalty.
+    `work` is what staff saw.
     """
 
     scope: Scope
     name: str = ""
     points: float
     reason: str
-    submission_hash: str | None = None
+    work: str | None = None
     out_of: float | None = None
+    is_kind: bool = False
 
     @property
     def target(self) -> str:
@@ -66,23 +68,55 @@ class Override(BaseModel):
 
 
 class Extension(BaseModel):
+    """A student's own deadline. One that `is_kind` gives way to a later one from elsewhere."""
+
     until: datetime
     reason: str = ""
+    is_kind: bool = False
+
+
+class HandedIn(BaseModel):
+    """When this `work` was handed in, as staff typed it."""
+
+    at: datetime
+    work: str
+
+
+class Acceptance(BaseModel):
+    """Staff's word that an open question does no harm. With a `work`, it is for that work alone."""
+
+    reason: str = ""
+    work: str | None = None
 
 
 class Settlement(BaseModel):
-    """Paths to `use` inside the upload, or `files` in its place.
+    """What to grade: the `order` of the attempts, oldest first, and the paths to `use` in each.
 
-    `replaces` is the hash of the upload that staff saw. Without one, the next batch notes it.
+    For the history, it has the `files` that staff added or the `attempt` that they put last.
     """
 
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    order: list[str] = []
+    use: dict[str, list[str]] = {}
+    files: list[str] = []
+    attempt: int | None = None
 
-    format: Literal[1] = 1
-    use: list[str] = []
-    files: dict[str, bytes] = {}
-    replaces: str | None = None
-    holds: list[Hold] = []
+
+# By the kind of row. A note is text by column, and a match an id on the roster.
+DECISIONS: dict[str, type] = {
+    "mark": Mark,
+    "note": dict,
+    "item": Item,
+    "override": Override,
+    "extension": Extension,
+    "time": HandedIn,
+    "match": str,
+    "settlement": Settlement,
+    "acceptance": Acceptance,
+}
+
+
+def answer_topic(kind: Literal["mark", "note"], student: str, question: str, answer: str) -> Topic:
+    return Topic(kind, student, f"{question} {answer}")
 
 
 def digest(text: str) -> str:

@@ -47,7 +47,7 @@ class ArchiveOpener:
             for member in tar:
                 self._charge(file, entries=1)
                 members.append(_tar_member(tar, member))
-            return _tree(members)
+            return tree_of(members)
 
     def _unpacked(self, file: File, content: bytes) -> io.BytesIO:
         if file.name.lower().endswith(".tar"):
@@ -69,7 +69,7 @@ class ArchiveOpener:
 
 
 def zip_tree(archive: zipfile.ZipFile) -> Folder:
-    return _tree([_zip_member(archive, info) for info in archive.infolist()])
+    return tree_of([_zip_member(archive, info) for info in archive.infolist()])
 
 
 def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Node:
@@ -80,7 +80,7 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Node:
             path = path.encode("cp437").decode()
     if stat.S_ISLNK(info.external_attr >> 16):
         return Forbidden(path, f"{path} is a link")
-    return File(path, info.file_size, partial(_read_zip_member, archive, info), (info.CRC,))
+    return File(path, info.file_size, partial(_read_zip_member, archive, info))
 
 
 def _read_zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -116,7 +116,7 @@ def _reporting_damage(name: str) -> Iterator[None]:
         raise UploadProblem(f"{name} is damaged, or is not an archive ({error}).") from error
 
 
-def _tree(members: list[Node]) -> Folder:
+def tree_of(members: list[Node]) -> Folder:
     """A folder from members that are named by their whole paths."""
     return Folder("", partial(_children, [_placed(member) for member in members]))
 

@@ -31,14 +31,10 @@ class Node:
 
 @dataclass(frozen=True)
 class File(Node):
-    """`read` gives at most `size` bytes, or raises UploadProblem.
-
-    `revision`, where it is known, changes whenever the contents do.
-    """
+    """`read` gives at most `size` bytes, or raises UploadProblem."""
 
     size: int
     read: Callable[[], bytes]
-    revision: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -72,8 +68,7 @@ def node_on_disk(path: Path) -> Node:
     if stat.S_ISDIR(status.st_mode):
         return Folder(name, partial(_children, path), path)
     if stat.S_ISREG(status.st_mode):
-        revision = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
-        return File(name, status.st_size, partial(_read, path, name, status.st_size), revision)
+        return File(name, status.st_size, partial(_read, path, name, status.st_size))
     return Special(name, path)
 
 

@@ -175,6 +175,10 @@ class Listing:
         while self._archives and open_archives:
             self._open(*self._archives.popleft())
 
+    @property
+    def unopened(self) -> list[ListedFile]:
+        return [archive for archive, _ in self._archives]
+
     def _walk(self, folder: Folder, place: _Place) -> None:
         if len(place.path.parts) > MAX_FOLDER_DEPTH:
             raise UploadProblem(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep.")

@@ -1,23 +1,24 @@
 """Every decision but a mark: shown with the totals that it would move, confirmed, and undone."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import cast, get_args
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from autograder.classroom import actions
+from autograder.classroom.book import Outcome
+from autograder.classroom.room import Classroom
 from autograder.classroom.store.values import Scope
 from autograder.desk import forms
 from autograder.desk.forms import number, optional_number, text
 from autograder.desk.pages.paging import page_of
-from autograder.desk.state import decide, desk, ledger
-from autograder.storage import hash_of
+from autograder.desk.state import desk, note_change, room, state
+from autograder.errors import Stale
 
 blueprint = Blueprint("changes", __name__)
 
 DECISIONS_A_PAGE = 50
+Verb = Callable[[Classroom], Outcome]
 
 
 def _student() -> str:
@@ -32,89 +33,106 @@ def _target() -> tuple[Scope, str]:
     return cast(Scope, scope), name
 
 
-def _extension() -> actions.Proposal:
-    until, days = text("until").replace("T", " ") or None, optional_number("days")
-    return actions.extend(ledger(), _student(), until=until, days=days, reason=text("reason"))
+def _moment(field: str) -> str:
+    """A browser's own field writes a T between the day and the time."""
+    return text(field).replace("T", " ", text(field)[10:11] == "T")
 
 
-def _settlement() -> actions.Proposal:
-    paths = [path for field, path in request.form.items() if field.startswith("use")]
-    other = Path(text("replace_with")).expanduser() if text("replace_with") else None
-    return actions.settle(ledger(), _student(), use=paths, replace_with=other)
+def _use_files(room: Classroom) -> Outcome:
+    with forms.uploaded("files") as folder:
+        return room.use_files(_student(), folder)
 
 
-PROPOSALS: dict[str, Callable[[], actions.Proposal]] = {
-    "override": lambda: actions.override(
-        ledger(), _student(), *_target(), number("points"), text("reason")
+VERBS: dict[str, Verb] = {
+    "override": lambda r: r.override(_student(), *_target(), number("points"), text("reason")),
+    "waive": lambda r: r.override(_student(), *_target(), None, text("reason")),
+    "remove": lambda r: r.remove_override(_student(), *_target()),
+    "extra": lambda r: r.add_credit(_student(), number("points"), text("reason")),
+    "extend": lambda r: r.extend(
+        _student(), _moment("until"), optional_number("days"), text("reason")
     ),
-    "waive": lambda: actions.waive(ledger(), _student(), *_target(), text("reason")),
-    "remove": lambda: actions.remove_override(ledger(), _student(), *_target()),
-    "extra": lambda: actions.extra_credit(ledger(), _student(), number("points"), text("reason")),
-    "extend": _extension,
-    "clear": lambda: actions.clear_hold(ledger(), _student(), text("reason")),
-    "match": lambda: actions.match(ledger(), _student(), text("roster_id")),
-    "settle": _settlement,
-    "item": lambda: actions.set_item(
-        ledger(), text("question"), text("text"), number("points"), item=text("item") or None
+    "time": lambda r: r.set_time(_student(), _moment("submitted")),
+    "remove time": lambda r: r.remove_time(_student(), text("kind")),
+    "accept": lambda r: r.accept(_student(), [text("kind")], request.form["about"], text("reason")),
+    "match": lambda r: r.match([(_student(), text("roster_id"))]),
+    "item": lambda r: r.set_item(
+        text("question"), text("text"), number("points"), text("item") or None
     ),
-    "remove item": lambda: actions.remove_item(ledger(), text("item")),
-    "undo": lambda: actions.undo(ledger(), int(number("number"))),
+    "remove item": lambda r: r.remove_item(text("item")),
+    "undo": lambda r: r.undo(int(number("number"))),
+}
+# What these do to a total is known only once the files are graded, so they have no preview.
+SETTLING: dict[str, Verb] = {
+    "use": lambda r: r.use_paths(
+        _student(), [v for f, v in request.form.items() if f[:3] == "use"]
+    ),
+    "attempt": lambda r: r.use_attempt(_student(), int(number("attempt"))),
+    "input": lambda r: r.use_input(request.form["input"]),
+    "replace": _use_files,
 }
 
 
 @blueprint.post("/change")
 def change() -> ResponseReturnValue:
     """Stores it only if the form confirms the very preview that it would get now."""
-    if text("do") not in PROPOSALS:
+    name, back = text("do"), forms.local_page(text("back"))
+    if name in SETTLING:
+        return _stored(SETTLING[name](room()), back)
+    if name not in VERBS:
         abort(400, "The desk has no such change.")
-    proposal, back = PROPOSALS[text("do")](), forms.local_page(text("back"))
-    moves = actions.preview(ledger(), proposal)
-    shown = hash_of(
-        [ledger().decisions.numbers.get(edit.topic) for edit in proposal.edits],
-        [(move.student, move.before, move.after) for move in moves],
+    if text("shown"):
+        try:
+            return _stored(VERBS[name](room().acting(None, previewed=text("shown"))), back)
+        except Stale:
+            pass  # It is shown again, as it is now.
+    outcome = VERBS[name](room().acting(None, preview=True))
+    page = render_template(
+        "confirm.html",
+        outcome=outcome,
+        regrades=bool(_settled_by(outcome)),
+        hides_names=back.startswith("/mark") and not session.get("shows_names"),
+        back=back,
     )
-    settled = [edit.student for edit in proposal.edits if edit.kind == "settlement"]
-    if text("shown") != shown:
-        page = render_template(
-            "confirm.html",
-            edits=proposal.edits,
-            moves=moves,
-            rows=desk().rows.current(),
-            regrades=bool(settled),
-            hides_names=back.startswith("/mark") and not session.get("shows_names"),
-            shown=shown,
-            back=back,
-        )
-        return page, 409 if text("shown") else 200
-    outcome = decide(proposal)
-    if outcome.decisions:
-        flash(f"Stored. Totals that moved: {len(outcome.moves)}.", str(outcome.decisions[0].number))
-    else:
-        flash("That was so already. Nothing changed.")
-    for student in settled:
-        desk().jobs.start("regrade", ledger().who, "class", student=student)
-        back = url_for("student.page", student=student)
-    desk().rows.current()  # A change for everyone is paid for here, and not by the next page.
-    return redirect(back, 303)
+    return page, 409 if text("shown") else 200
+
+
+@blueprint.post("/grade")
+def grade() -> ResponseReturnValue:
+    """One student's work, or all that needs it."""
+    desk().jobs.start(
+        "grade", session["name"], "class", students=[_student()] if _student() else None
+    )
+    return redirect(forms.local_page(text("back")), 303)
 
 
 @blueprint.get("/everyone")
 def everyone() -> str:
-    graded = (row.id for row in desk().rows.current().values() if row.score is not None)
-    results = (ledger().standing(student).result for student in graded)
-    result = next((result for result in results if result.checks), None)
-    return render_template("everyone.html", result=result, ledger=ledger())
+    graded = (s for s in map(state().standing, state().students) if s.work.earned.score is not None)
+    standing = next(graded, None)
+    return render_template("everyone.html", result=standing and standing.result)
 
 
 @blueprint.get("/history")
 def history() -> str:
-    decisions = actions.history(ledger())[::-1]
+    decisions = room().history()[::-1]
     if hides_marks := "marks" not in request.args:
-        decisions = [decision for decision in decisions if decision.kind not in ("mark", "note")]
-    return render_template(
-        "history.html",
-        page=page_of(decisions, DECISIONS_A_PAGE),
-        hides_marks=hides_marks,
-        rows=desk().rows.current(),
-        ledger=ledger(),
-    )
+        decisions = [d for d in decisions if d.row.kind not in ("mark", "note")]
+    page = page_of(decisions, DECISIONS_A_PAGE)
+    return render_template("history.html", page=page, hides_marks=hides_marks)
+
+
+def _settled_by(outcome: Outcome) -> list[str]:
+    return [d.row.student for d in outcome.decisions if d.row.kind == "settlement"]
+
+
+def _stored(outcome: Outcome, back: str) -> ResponseReturnValue:
+    note_change()
+    if not outcome.decisions:
+        flash("That was so already. Nothing changed.")
+    elif students := _settled_by(outcome):
+        flash("Stored. The files are graded now.", str(outcome.decisions[0].number))
+        desk().jobs.start("grade", session["name"], "class", students=students)
+        back = back if students[1:] else url_for("student.page", student=students[0])
+    else:
+        flash(f"Stored. Totals that moved: {len(outcome.moves)}.", str(outcome.decisions[0].number))
+    return redirect(back, 303)

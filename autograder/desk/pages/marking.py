@@ -4,25 +4,36 @@ import base64
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from autograder.classroom import actions
 from autograder.classroom.grades.answers import Answer
+from autograder.classroom.grades.totals import Standing
+from autograder.classroom.verbs.marks import items
 from autograder.course.master import Question
 from autograder.desk import forms
 from autograder.desk.pages.paging import page_of
-from autograder.desk.rows import AnswerRow
-from autograder.desk.state import decide, desk, ledger
-from autograder.errors import SetupError
+from autograder.desk.state import desk, note_change, room, state
+from autograder.errors import SetupError, Stale
+from autograder.rounding import rounded
 from autograder.storage import hash_of
-from autograder.text import out_of, points
+from autograder.text import one_line, out_of, points
 
 blueprint = Blueprint("marking", __name__, url_prefix="/mark")
 
 ANSWERS_A_PAGE = 100
+
+
+class AnswerRow(NamedTuple):
+    state: Literal["to mark", "changed", "marked", "blank", "overridden"]
+    answer: Answer
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.state in ("to mark", "changed")
 
 
 @dataclass(frozen=True)
@@ -40,28 +51,28 @@ def handle_of(question: str, student: str) -> str:
     return hash_of(question, student)[:10]
 
 
-def pictures_of(student: str, question: str, answer: Answer) -> dict[str, str]:
+def pictures_of(student: str, question: str) -> dict[str, str]:
     """Data addresses, by each address that the answer may use for them."""
-    pictures = {}
-    for path in (
-        actions.pictures(ledger(), student, question) if "attachment:" in answer.text else ()
+    grading, pictures = state().work_of(student).grading, {}
+    for name, picture in (
+        state().database.files(grading.pictures.get(question, {}) if grading else {}).items()
     ):
-        kind = path.suffix[1:].lower().replace("jpg", "jpeg")
-        data = f"data:image/{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
-        pictures[f"attachment:{quote(path.name)}"] = data
+        kind = name.rpartition(".")[2].lower().replace("jpg", "jpeg")
+        pictures[f"attachment:{quote(name)}"] = (
+            f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+        )
     return pictures
 
 
 @blueprint.get("")
 def questions() -> str:
-    rows = desk().rows.current().values()
     tallies = [
         (
             question,
-            Counter(row.answers[question.id].state for row in rows if question.id in row.answers),
+            Counter(row.state for row in _answers_to(question.id).values()),
             sorted(set(desk().turns.open_answers(question.id).values())),
         )
-        for question in ledger().course.master.questions
+        for question in state().policy.questions
     ]
     return render_template("questions.html", tallies=tallies)
 
@@ -75,20 +86,19 @@ def show_names() -> ResponseReturnValue:
 @blueprint.get("/<name>")
 def answers(name: str) -> str:
     question, listed = _question(name), _answers_to(name)
-    state, item = request.args.get("state"), request.args.get("item")
+    wanted, item = request.args.get("state"), request.args.get("item")
     shown = [
-        (handle_of(name, student), student, answer)
-        for student, answer in listed.items()
-        if state in (None, answer.state) and item in (None, *answer.items)
+        (handle_of(name, student), student, row)
+        for student, row in listed.items()
+        if wanted in (None, row.state) and item in (None, *row.answer.mark.items)
     ]
     return render_template(
         "answers.html",
         question=question,
         page=page_of(shown, ANSWERS_A_PAGE),
-        rows=desk().rows.current(),
         states=Counter(answer.state for answer in listed.values()),
-        items=actions.items(ledger(), name),
-        uses=Counter(item for answer in listed.values() for item in answer.items),
+        items=items(state(), name),
+        uses=Counter(item for row in listed.values() for item in row.answer.mark.items),
         open_answers=desk().turns.open_answers(name),
     )
 
@@ -118,11 +128,12 @@ def save(name: str, handle: str) -> ResponseReturnValue:
         if forms.text("do") == "add item":
             return _add_item(name, handle, draft)
         _store_mark(name, student, draft)
-    except actions.Stale as error:
+    except Stale as error:
         return _answer_page(name, handle, draft, str(error), is_stale=True), 409
     except SetupError as error:
         return _answer_page(name, handle, draft, str(error)), 400
-    stored = ledger().standing(student).answers[name]
+    note_change()
+    stored = state().standing(student).answers[name]
     session["last_marked"] = request.path
     if stored.points is None:
         flash("Stored. This answer has no points yet.")
@@ -133,21 +144,26 @@ def save(name: str, handle: str) -> ResponseReturnValue:
 
 def _store_mark(question: str, student: str, draft: Draft) -> None:
     answer, seen = forms.text("key"), int(forms.number("seen"))
-    mark = partial(actions.mark, ledger(), student, question, answer=answer, seen=seen)
+    mark = partial(room().mark, student, question, answer=answer, seen=seen)
     if forms.text("do") == "withdraw":
-        decide(mark())
+        mark()
     elif draft.items or draft.score or draft.comment:
         score = forms.optional_number("score")
-        decide(mark(score=score, items=draft.items, comment=draft.comment))
+        mark(score=score, items=draft.items, comment=draft.comment)
     else:
         raise SetupError("Choose an item or type the points. For no points, type 0.")
 
 
 def _add_item(question: str, handle: str, draft: Draft) -> str:
-    worth = forms.number("new_points")
-    proposal = actions.set_item(ledger(), question, forms.text("new_text"), worth)
-    decide(proposal)
-    draft.items.append(proposal.edits[0].subject)
+    words, worth = forms.text("new_text"), forms.number("new_points")
+    room().set_item(question, words, worth)
+    note_change()
+    made = (
+        i
+        for i in items(state(), question)
+        if (i.text, i.points) == (one_line(words), rounded(worth))
+    )
+    draft.items.extend(item.id for item in made)
     return _answer_page(question, handle, draft)
 
 
@@ -155,12 +171,11 @@ def _answer_page(
     name: str, handle: str, draft: Draft | None = None, problem: str = "", is_stale: bool = False
 ) -> str:
     question, student = _question(name), _student_behind(name, handle)
-    standing = ledger().standing(student)
+    standing = state().standing(student)
     if (stored := standing.answers.get(name)) is None:
         abort(404, "This student's work has no such answer now.")
     is_free = desk().turns.take(session["csrf"], session["name"], name, [student])
     score = "" if stored.mark.score is None else points(stored.mark.score)
-    history = actions.history(ledger(), student) if stored.version else []
     listed = _answers_to(name).values()
     # A form that comes back keeps what its marker saw, until they have been shown the newer mark.
     keeps_seen = draft and not is_stale
@@ -170,14 +185,14 @@ def _answer_page(
         standing=standing,
         handle=handle,
         answer=stored,
-        pictures=pictures_of(student, name, stored),
+        pictures=pictures_of(student, name),
         draft=draft or Draft(list(stored.mark.items), score, stored.mark.comment),
         key=forms.text("key") if keeps_seen else stored.key,
         seen=forms.text("seen") if keeps_seen else stored.version,
         problem=problem,
         is_stale=is_stale,
-        items=actions.items(ledger(), name),
-        decision=next((d for d in history if d.number == stored.version), None),
+        items=items(state(), name),
+        decision=state().records.decisions[stored.version - 1].row if stored.version else None,
         other_marker=None if is_free else desk().turns.open_answers(name).get(student),
         left=sum(answer.is_waiting for answer in listed),
         marked=sum(answer.state == "marked" for answer in listed),
@@ -185,18 +200,26 @@ def _answer_page(
 
 
 def _question(name: str) -> Question:
-    found = next(
-        (question for question in ledger().course.master.questions if question.id == name), None
-    )
+    found = next((question for question in state().policy.questions if question.id == name), None)
     return found or abort(404, "The assignment has no such question.")
 
 
 def _answers_to(question: str) -> dict[str, AnswerRow]:
-    rows = sorted(desk().rows.current().values(), key=lambda row: handle_of(question, row.id))
-    return {row.id: row.answers[question] for row in rows if question in row.answers}
+    students = sorted(state().students, key=partial(handle_of, question))
+    standings = (s for s in map(state().standing, students) if question in s.answers)
+    return {standing.student.id: _row_of(standing, question) for standing in standings}
+
+
+def _row_of(standing: Standing, question: str) -> AnswerRow:
+    answer = standing.answers[question]
+    if answer.points is not None:
+        return AnswerRow("marked", answer)
+    if standing.now(standing.work.earned.by_id[question]).outcome == "needs_marking":
+        return AnswerRow("changed" if answer.changed else "to mark", answer)
+    return AnswerRow("overridden" if answer.text else "blank", answer)
 
 
 def _student_behind(question: str, handle: str) -> str:
     _question(question)
-    found = next((s for s in ledger().students if handle_of(question, s) == handle), None)
+    found = next((s for s in state().students if handle_of(question, s) == handle), None)
     return found or abort(404, "There is no such answer.")

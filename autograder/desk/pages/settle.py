@@ -5,11 +5,10 @@ from pathlib import PurePosixPath
 
 from flask import Blueprint, render_template
 
-from autograder.classroom import actions
 from autograder.classroom.people.matching import NOT_ENROLLED
 from autograder.classroom.similarity.texts import text_of
 from autograder.desk import listings
-from autograder.desk.state import ledger, standing_of
+from autograder.desk.state import standing_of, state
 
 blueprint = Blueprint("settle", __name__, url_prefix="/students/<student>")
 
@@ -17,8 +16,9 @@ blueprint = Blueprint("settle", __name__, url_prefix="/students/<student>")
 @blueprint.get("/settle")
 def upload(student: str) -> str:
     standing = standing_of(student)
-    copies = actions.candidates(ledger(), student)
-    texts = {path: text_of(path, copy.read_bytes()) for path, copy in copies.items()}
+    grading = standing.work.grading
+    copies = state().database.files(grading.candidates if grading else {})
+    texts = {path: text_of(path, content) for path, content in copies.items()}
     folders = {str(PurePosixPath(path).parent) for path in texts}
     rivals = [
         (paths, [listings.side_by_side(paths[0], other, texts) for other in paths[1:]])
@@ -34,12 +34,12 @@ def upload(student: str) -> str:
 
 @blueprint.get("/match")
 def match(student: str) -> str:
-    standing, matching = standing_of(student), ledger().matching
+    standing, matching = standing_of(student), state().matching
     return render_template(
         "match.html",
         standing=standing,
         matching=matching,
-        people=ledger().roster.people,
+        people=state().records.roster.people,
         nobody=NOT_ENROLLED,
     )
 

@@ -3,48 +3,47 @@
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from autograder.classroom import actions
+from autograder.classroom.exports.folder import page_of
 from autograder.classroom.similarity.texts import code_in
-from autograder.classroom.store.result_store import files_in
+from autograder.classroom.view import concerns_of
 from autograder.desk import forms, listings
 from autograder.desk.pages.marking import handle_of, pictures_of
-from autograder.desk.state import code_of, desk, ledger, standing_of
+from autograder.desk.state import code_of, desk, room, standing_of, state
 from autograder.reports.causes import causes
-from autograder.results import Check
+from autograder.results import NOT_RUN, Check
 
 blueprint = Blueprint("student", __name__, url_prefix="/students/<student>")
-
-_NOT_RUN = ("not_attempted", "blocked")
 
 
 @blueprint.get("")
 def page(student: str) -> str:
-    regrade = desk().jobs.latest("regrade", student=student)
+    job = desk().jobs.latest("grade")
+    regrade = job if job and student in (job.arguments.get("students") or ()) else None
     is_regrading = bool(regrade and regrade.is_running)  # Asked first, or its result may be missed.
     standing, code = standing_of(student), code_of(student)
+    result = standing.result
     failures = [
-        (cause, [] if cause.outcome in _NOT_RUN else listings.behind(cause.checks, code))
-        for cause in causes(standing.result)
+        (cause, [] if cause.outcome in NOT_RUN else listings.behind(cause.checks, code))
+        for cause in causes(result)
     ]
     answers = [
         (question, standing.answers[question.id], handle_of(question.id, student))
-        for question in ledger().course.master.questions
+        for question in state().policy.questions
         if question.id in standing.answers
     ]
     return render_template(
         "student.html",
-        members=ledger().matching.members(student),
         standing=standing,
-        ledger=ledger(),
+        result=result,
+        concerns=concerns_of([standing], shared=False),
         failures=failures,
         files=list(code),
         answers=answers,
-        pictures={q.id: pictures_of(student, q.id, answer) for q, answer, _ in answers},
-        attempts=actions.attempts(ledger(), student),
-        decisions=actions.history(ledger(), student)[::-1],
+        pictures={question.id: pictures_of(student, question.id) for question, _, _ in answers},
+        versions=[state().earned_by(student, grading) for grading in state().versions_of(student)],
+        decisions=room().history(student)[::-1],
         regrade=regrade,
         is_regrading=is_regrading,
-        is_unclear=standing.automatic.status == "needs_attention",
     )
 
 
@@ -52,7 +51,7 @@ def page(student: str) -> str:
 def feedback(student: str) -> Response:
     """The page as the student will get it. Its styles are inside it, and it has no script."""
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
-    page = actions.page_of(standing_of(student))
+    page = page_of(standing_of(student))
     return Response(page, headers={"Content-Security-Policy": policy})
 
 
@@ -65,18 +64,22 @@ def code(student: str) -> str:
     return render_template("code.html", standing=standing, files=list(code), listing=listing)
 
 
-@blueprint.get("/attempts/<int:number>")
-def attempt(student: str, number: int) -> str:
-    """What changed from the attempt before this one. They count from 1."""
-    standing, attempts = standing_of(student), actions.attempts(ledger(), student)
-    if not 2 <= number <= len(attempts):
-        abort(404, "There is no such attempt.")
-    before, after = attempts[number - 2 : number]
-    old = {check.id: check for check in before.result.checks}
-    moved = [(old[c.id], c) for c in after.result.checks if c.id in old]
-    texts = [code_in(files_in(one.sources)) | one.result.written_answers for one in (before, after)]
+@blueprint.get("/versions/<int:number>")
+def version(student: str, number: int) -> str:
+    """What changed from the graded work before this one. They count from 1."""
+    standing, versions = standing_of(student), state().versions_of(student)
+    if not 2 <= number <= len(versions):
+        abort(404, "There is no such version.")
+    pair = versions[number - 2 : number]
+    before, after = (state().earned_by(student, grading).load() for grading in pair)
+    old = {check.id: check for check in before.checks}
+    moved = [(old[check.id], check) for check in after.checks if check.id in old]
+    texts = [
+        code_in(state().database.files(grading.files)) | result.written_answers
+        for grading, result in zip(pair, (before, after), strict=True)
+    ]
     return render_template(
-        "attempt.html",
+        "version.html",
         standing=standing,
         number=number,
         before=before,
@@ -84,13 +87,6 @@ def attempt(student: str, number: int) -> str:
         moved=[(was, now) for was, now in moved if was.score != now.score],
         differences=listings.differences(*texts),
     )
-
-
-@blueprint.post("/regrade")
-def regrade(student: str) -> ResponseReturnValue:
-    standing_of(student)
-    desk().jobs.start("regrade", ledger().who, "class", student=student)
-    return redirect(url_for(".page", student=student), 303)
 
 
 @blueprint.post("/replay")

@@ -98,6 +98,7 @@ def _upload(pieces: list[tuple[Node, Reading]]) -> Upload:
         nodes.append(replace(node, name=reading.file, age=later_copies[name]) if name else node)
         later_copies[name] += 1
     latest_node, latest = pieces[0]
+    files = [reading for _, reading in pieces if reading.attachment] or [latest]
     # A folder is a zip that staff unpacked, and has lost its ending.
     folders_first = sorted(pieces, key=lambda piece: isinstance(piece[0], File))
     student = Student(
@@ -106,7 +107,7 @@ def _upload(pieces: list[tuple[Node, Reading]]) -> Upload:
         platform="canvas",
         platform_id=latest.user,
         upload_name=latest_node.name,
-        late=any(reading.late for _, reading in pieces),
+        late=any(reading.late for reading in files),
         attachments={r.attachment: r.file for _, r in folders_first if r.attachment},
     )
     return Upload(student, folder_of(nodes))

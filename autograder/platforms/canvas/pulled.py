@@ -1,7 +1,6 @@
 """What `pull` keeps in OUT/canvas: an index, and each file under its id. `batch` reads it."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -19,10 +18,9 @@ from autograder.common.uploads.file_tree import (
 )
 from autograder.errors import SetupError
 from autograder.platforms.base import DownloadFolder
-from autograder.platforms.canvas.address import Address
 from autograder.platforms.canvas.api import Attachment
 from autograder.platforms.records import Student, Upload
-from autograder.storage import load_json, locked
+from autograder.storage import load_json
 
 PULLED_INDEX = "pulled-from-canvas.json"
 MAX_FILE_BYTES = 100 * MB
@@ -43,25 +41,6 @@ class Pulled(BaseModel):
 
 def pulled_folder(out: Path) -> Path:
     return out / "canvas"
-
-
-def is_linked(out: Path) -> bool:
-    return (pulled_folder(out) / PULLED_INDEX).is_file()
-
-
-def linked_address(out: Path) -> Address:
-    if not is_linked(out):
-        raise SetupError(
-            f"{out} is not linked to Canvas. Run `autograder canvas pull ADDRESS --out {out}`, "
-            "with the address of the assignment's page."
-        )
-    return Address.parse(load_json(pulled_folder(out) / PULLED_INDEX, Pulled).address)
-
-
-def only_transfer(out: Path) -> AbstractContextManager[None]:
-    """Two pushes at once would each find a comment missing, and both send it."""
-    refusal = f"Another pull or push is using {out}. Let it finish."
-    return locked(pulled_folder(out) / ".lock", 0, refusal)
 
 
 def file_path(folder: Path, attachment: Attachment) -> Path:

@@ -11,7 +11,7 @@ import tarfile
 from collections.abc import Callable
 
 from autograder.platforms.base import CannotReturn, Returned
-from autograder.platforms.canvas.file_names import ANONYMOUS, readings_of
+from autograder.platforms.canvas.file_names import ANONYMOUS
 from autograder.platforms.records import Student
 from autograder.reports import outline, terminal
 from autograder.reports.causes import causes
@@ -23,7 +23,7 @@ PAGE_NAME = "feedback.html"
 
 def returned_file(returned: Returned) -> tuple[str, bytes]:
     student = returned.student
-    attachments = _attachments_of(student)
+    attachments = student.attachments
     if not attachments:
         raise CannotReturn("they sent no file, and Re-Upload answers only files")
     for endings, make in _FORMS.items():
@@ -31,13 +31,6 @@ def returned_file(returned: Returned) -> tuple[str, bytes]:
             if ending := re.search(rf"\.({endings})$", name, re.IGNORECASE):
                 return f"{_owner(student)}_{attachment}_feedback{ending[0]}", make(returned)
     raise CannotReturn("feedback cannot be put in the kind of file that they sent")
-
-
-def _attachments_of(student: Student) -> dict[str, str]:
-    """A class graded before attachments were recorded still has its latest file's name."""
-    readings = readings_of(student.upload_name or "")
-    latest = {r.attachment: r.file for r in readings if r.user == student.platform_id and r.file}
-    return student.attachments or latest
 
 
 def _owner(student: Student) -> str:

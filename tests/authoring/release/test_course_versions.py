@@ -69,7 +69,7 @@ def test_any_course_gets_whole_code_and_the_graders_points(tmp_path, practice, s
     chosen = random_course(tmp_path, seed)
     wording = Wording(chosen)
     files, solved = unsolved_release(wording), completed_work(wording)
-    counted = weighted(ungraded(chosen, "student01", "grader_error", ""), chosen)
+    counted = weighted(ungraded(chosen, "student01", "grader_error", ""), chosen.assignment)
     parts = {p: round(sum(c.max_score for c in own), 2) for p, own in counted.by_part().items()}
 
     handout = files["README.md"].decode()
@@ -167,7 +167,10 @@ def test_an_example_has_100_points_and_no_seed_until_it_is_copied(tmp_path, name
     chosen = load_course(tmp_path / "a.toml")
     assert chosen.settings.seed != load_course(tmp_path / "b.toml").settings.seed
     assert chosen.settings.path.stat().st_mode & 0o077 == 0
-    assert weighted(ungraded(chosen, "student01", "grader_error", ""), chosen).max_score == 100
+    assert (
+        weighted(ungraded(chosen, "student01", "grader_error", ""), chosen.assignment).max_score
+        == 100
+    )
 
 
 @pytest.mark.parametrize("name", example_names())

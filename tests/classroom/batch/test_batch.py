@@ -1,24 +1,22 @@
 """A batch's bookkeeping. The warm judge grades one part in this process, which is quick."""
 
 import csv
-import errno
 import shlex
 import shutil
 import stat
-from dataclasses import replace
 
 import pytest
 from filelock import FileLock
 
-from autograder.classroom.batch import grading_pass, whole_class
+from autograder import paths, read_result
+from autograder.classroom.applying import Named
+from autograder.classroom.batch import grading, receiving
 from autograder.classroom.batch.jobs import Fault
-from autograder.classroom.store import records
+from autograder.classroom.room import Classroom
 from autograder.cli import main
 from autograder.course import Course
-from autograder.course.settings import Limits
 from autograder.errors import SetupError
-from autograder.reports import html
-from tests.support.bundled import COURSE
+from tests.support.bundled import COURSE_TEXT, SEED
 from tests.support.uploads import OTHER_KNN, STUBS, WORK, under, write_folder, write_zip
 
 pytestmark = pytest.mark.slow
@@ -26,26 +24,29 @@ pytestmark = pytest.mark.slow
 BOTH = ["student01", "student02"]
 
 
-class Classroom:
-    def __init__(self, folder, corpus, settings):
+class Batched:
+    def __init__(self, folder):
         self.download = write_folder(
             folder / "class", under("student01/", WORK) | under("student02/", STUBS)
         )
-        self.out = folder / "my out"
-        self.corpus, self.settings = corpus, settings
+        self.out, self.course = folder / "my out", folder / "course.toml"
+        self.course.write_text(COURSE_TEXT)
         self.parts = ["metrics"]
         self.failing = set()
 
     def grade(self, *later):
-        return whole_class.grade_class(
-            [self.download, *later], self.out, replace(COURSE, settings=self.settings)
-        )
+        room = Classroom(self.out, Named(self.course, paths.PRACTICE_CORPUS), may_be_new=True)
+        room.receive([self.download, *later])
+        summary = room.grade()
+        room.export()
+        self.moves = room.moves_since_opened()
+        return summary
 
     def result(self, student):
-        return records.load_result(self.out, student)
+        return read_result(self.out / "students" / student / "result.json")
 
     def source(self, student, name):
-        return (records.sources_folder(self.out, student) / name).read_bytes()
+        return (self.out / "sources" / student / name).read_bytes()
 
     def rows(self):
         with (self.out / "grades.csv").open(encoding="utf-8-sig") as file:
@@ -56,8 +57,8 @@ class Classroom:
 
 
 @pytest.fixture
-def room(tmp_path, monkeypatch, judge, practice, settings):
-    room = Classroom(tmp_path, practice, settings)
+def room(tmp_path, monkeypatch, judge):
+    room = Batched(tmp_path)
 
     def grade_here(tasks, open_judge, jobs):
         for task in tasks:
@@ -67,7 +68,7 @@ def room(tmp_path, monkeypatch, judge, practice, settings):
                 options = {"parts": room.parts, "explain": False}
                 yield task, judge.grade(task.submission, task.student, **options)
 
-    monkeypatch.setattr(grading_pass, "grade_all", grade_here)
+    monkeypatch.setattr(grading, "grade_all", grade_here)
     return room
 
 
@@ -78,17 +79,15 @@ def test_out_is_private_and_holds_results_and_sources(room):
     assert {name: room.source("student01", name) for name in WORK} == WORK
     assert list(room.rows()) == BOTH
     kept = b"".join(path.read_bytes() for path in room.out.rglob("*") if path.is_file())
-    assert str(room.settings.seed).encode() not in kept
+    assert SEED.encode() not in kept
 
 
-def test_a_rerun_grades_only_what_is_new_changed_or_damaged(room):
+def test_a_rerun_grades_only_what_is_new_or_changed(room):
     room.grade()
     assert (room.grade().graded, room.grade().unchanged) == ([], BOTH)
     write_folder(room.download, under("student03/", STUBS) | {"student02/knn.py": OTHER_KNN})
     summary = room.grade()
-    assert (summary.graded, summary.record.changes) == (["student02", "student03"], [])
-    (records.student_folder(room.out, "student02") / "result.json").write_text("{")
-    assert room.grade().graded == ["student02"]
+    assert summary.graded == ["student02", "student03"]
 
 
 @pytest.mark.parametrize("write", [write_folder, write_zip])
@@ -100,18 +99,21 @@ def test_an_unchanged_upload_is_not_read_but_an_edit_of_the_same_size_is_seen(
     room.download = write(tmp_path / "again", {"student01/knn.py": b"x = 1"})
     assert room.grade().unchanged == ["student01"]
     with monkeypatch.context() as patch:
-        patch.setattr(grading_pass, "settled_submission", None)
+        patch.setattr(grading, "read", None)
+        patch.setattr(receiving, "stored", None)
         assert room.grade().unchanged == ["student01"]
     write(tmp_path / "again", {"student01/knn.py": b"x = 2"})
     assert room.grade().graded == ["student01"]
 
 
-@pytest.mark.parametrize("update", [{"seed": "another"}, {"limits": Limits(call_seconds=9)}])
-def test_another_seed_or_limit_regrades_everyone(room, update):
+@pytest.mark.parametrize(
+    "text", [COURSE_TEXT.replace("-of-", "-for-"), COURSE_TEXT + "limits.call_seconds = 9"]
+)
+def test_another_seed_or_limit_regrades_everyone(room, text):
     room.grade()
-    room.settings = room.settings.model_copy(update=update)
+    room.course.write_text(text)
     summary = room.grade()
-    assert (summary.graded, summary.record.changes) == (BOTH, [])
+    assert (summary.graded, room.moves) == (BOTH, [])
 
 
 def test_a_new_rubric_shows_who_moved_even_across_a_fault(room, monkeypatch):
@@ -126,40 +128,39 @@ def test_a_new_rubric_shows_who_moved_even_across_a_fault(room, monkeypatch):
     )
     room.failing = set()
     summary = room.grade()
-    [change] = summary.record.changes
-    after = room.result("student01")
     assert (summary.graded, summary.faults) == (["student01"], {})
-    assert (change.student, change.causes) == ("student01", ["rubric"])
-    assert (change.before, change.after) == (before, after.score)
-    assert [moved.check for moved in change.checks] == [c.id for c in after.by_part()["confidence"]]
-    assert room.grade().record.changes == [change]
+    assert room.result("student01").score > before
+    room.parts = ["metrics"]
+    monkeypatch.setattr(Course, "rubric_version", property(lambda _: "newer"))
+    room.grade()
+    [move] = room.moves
+    assert (move.student, move.after, move.causes[0]) == ("student01", before, "a change of rubric")
+    assert move.causes[1].startswith("confidence.")
 
 
 def test_a_full_disk_keeps_what_was_finished(room, monkeypatch):
-    write = html.write_student_files
+    keep, usage = grading.keep_result, shutil.disk_usage
 
-    def write_until_full(result, folder):
+    def keep_until_full(kept, database, result):
         if result.student == "student02":
-            raise OSError(errno.ENOSPC, "No space left on device")
-        write(result, folder)
+            monkeypatch.setattr(shutil, "disk_usage", lambda path: usage(path)._replace(free=0))
+        keep(kept, database, result)
 
-    with monkeypatch.context() as patch, pytest.raises(SetupError, match="disk is full"):
-        patch.setattr(html, "write_student_files", write_until_full)
+    monkeypatch.setattr(grading, "keep_result", keep_until_full)
+    with pytest.raises(SetupError, match="is full"):
         room.grade()
-    with pytest.raises(SetupError, match="did not finish"):
-        records.load_class(room.out)
+    monkeypatch.setattr(grading, "keep_result", keep)
+    monkeypatch.setattr(shutil, "disk_usage", usage)
     assert room.grade().graded == ["student02"]
 
 
 def test_a_bug_in_reading_one_upload_stops_no_other(room, monkeypatch):
-    read = grading_pass.settled_submission
-    monkeypatch.setattr(
-        grading_pass,
-        "settled_submission",
-        lambda course, out, id_, upload: (
-            read(course, out, id_, upload) if id_ == "student02" else 1 / 0
-        ),
-    )
+    read = grading.read
+
+    def faulty(course, database, layers):
+        return read(course, database, layers) if layers[0][0].student.id == "student02" else 1 / 0
+
+    monkeypatch.setattr(grading, "read", faulty)
     summary = room.grade()
     assert summary.graded == ["student02"]
     assert "ZeroDivisionError" in summary.faults["student01"]
@@ -185,26 +186,25 @@ def test_out_never_overwrites_the_download(room):
         room.grade()
 
 
-def test_a_student_who_left_the_download_is_named_and_can_come_back(room, tmp_path):
+def test_a_student_who_left_the_download_stays_in_the_class(room):
     room.grade()
-    late = write_folder(tmp_path / "late", {})
-    shutil.move(room.download / "student02", late)
-    assert "student02" in room.grade().record.notes[-1]
-    assert list(room.rows()) == ["student01"]
-    assert room.grade(late).unchanged == BOTH
+    shutil.rmtree(room.download / "student02")
+    assert room.grade().unchanged == list(room.rows()) == BOTH
 
 
-def test_an_ambiguous_upload_is_settled_by_the_command_in_its_note(room):
+def test_an_ambiguous_upload_is_settled_by_the_command_in_its_question(room, capsys):
     write_folder(room.download, {"student01/knn (2).py": OTHER_KNN})
     room.grade()
     result = room.result("student01")
     assert (result.status, result.score) == ("needs_attention", None)
     assert room.rows()["student01"]["score"] == ""
-    candidates = (records.student_folder(room.out, "student01") / "candidates").iterdir()
+    candidates = (room.out / "students" / "student01" / "candidates").iterdir()
     assert {path.read_bytes() for path in candidates} == {WORK["knn.py"], OTHER_KNN}
 
-    note = next(note for note in result.staff_notes if "knn (2).py" in note)
-    assert main(shlex.split(note.partition(": autograder ")[2])) == 0
+    capsys.readouterr()
+    main(["questions", str(room.out)])
+    line = next(line for line in capsys.readouterr().out.splitlines() if "Grade knn (2).py" in line)
+    assert main(shlex.split(line.partition(": autograder ")[2].removesuffix("--regrade"))) == 0
     assert room.grade().graded == ["student01"]
     assert room.source("student01", "knn.py") == OTHER_KNN
     assert room.grade().unchanged == BOTH
@@ -224,7 +224,7 @@ def test_a_replacement_holds_until_the_student_uploads_again(room, tmp_path, cap
     room.grade()
     mailed = write_folder(tmp_path / "mailed", WORK)
     assert room.settle("nobody", "--replace-with", mailed) == 1
-    assert "has the id nobody" in capsys.readouterr().err
+    assert "is called 'nobody'" in capsys.readouterr().err
     assert room.settle("student03", "--replace-with", mailed) == 0
     shutil.rmtree(mailed)
     assert room.grade().graded == ["student03"]
@@ -234,4 +234,5 @@ def test_a_replacement_holds_until_the_student_uploads_again(room, tmp_path, cap
     (room.download / "student03.zip").unlink()
     write_folder(room.download / "student03", STUBS)
     room.grade()
-    assert "a new one has come since" in room.result("student03").problem
+    main(["questions", str(room.out)])
+    assert "Which upload is the newest?" in capsys.readouterr().out

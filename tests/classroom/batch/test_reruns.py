@@ -4,12 +4,10 @@ import shutil
 
 import pytest
 
-from autograder.classroom import actions
-from autograder.classroom.batch import grading_pass
-from autograder.classroom.batch.inputs import joined
+from autograder.classroom.batch import grading
 from autograder.errors import SetupError
 from tests.support.batched_class import BatchedClass, work
-from tests.support.graded_class import FIRST, LATE
+from tests.support.graded_class import LATE
 
 POLICY = LATE + 'extensions = "extensions.csv"\n'
 WHY = ("--reason", "Agreed")
@@ -24,12 +22,14 @@ def room(tmp_path, monkeypatch):
     room.upload("download/ann", work(40))
     room.upload("download/bob", work(33))
     room.upload("emailed/bob", work(38))
-    room.first_batch("download", "emailed")
+    room.first_batch("download")
+    room.batch("emailed")
+    room.run("accept", "untimed", "--everyone")
     assert room.grades("final") == GRADES
     return room
 
 
-@pytest.mark.parametrize("inputs", [(), ("download",), ("emailed",)])
+@pytest.mark.parametrize("inputs", [(), ("download",), ("emailed", "download")])
 def test_a_class_remembers_its_course_file_corpus_and_inputs(room, inputs):
     before = room.files()
     assert "0 graded now, 2 unchanged" in room.batch(*inputs)
@@ -49,23 +49,16 @@ def test_an_input_is_forgotten_only_when_staff_say_so(room):
 
 def test_a_fresh_download_of_old_work_does_not_outrank_what_was_emailed(room):
     shutil.copytree(room.folder / "download", room.folder / "fresh")
-    assert "bob: graded from emailed" in room.batch("fresh")
+    assert "2 unchanged" in room.batch("fresh")
     assert room.grades("final") == GRADES
     room.upload("fresh/bob", work(40))
     assert "bob: 92 -> 94" in room.batch()
 
 
-@pytest.mark.parametrize(
-    ("named", "expected"), [("a", "ab"), ("c", "abc"), ("cb", "acb"), ("ba", "ba"), ("cc", "abc")]
-)
-def test_named_inputs_keep_their_order_among_the_remembered(named, expected):
-    assert "".join(joined("ab", named)) == expected
-
-
-def test_an_input_that_is_gone_is_a_question_only_if_work_would_be_lost(room):
+def test_an_input_that_is_gone_loses_no_work(room):
     (room.folder / "emailed").rename(room.folder / "renamed")
     before = room.files()
-    assert "lack the work that was graded for bob" in room.batch(status=1)
+    assert "emailed is gone" in room.batch()
     assert room.files() == before
     assert "2 unchanged" in room.batch("renamed")
 
@@ -77,13 +70,11 @@ def test_a_class_that_moved_with_its_files_finds_them(room, tmp_path):
     assert room.grades("final") == GRADES
 
 
-def test_a_lost_course_file_is_never_replaced_by_the_default(room):
+def test_without_its_course_file_a_class_keeps_its_policy_but_grades_nothing(room):
     moved = room.course.rename(room.folder / "moved.toml")
     assert "which is gone" in room.batch(status=1)
-    for name in ("setup.json", "handback.json"):
-        (room.out / name).unlink()
-    assert "does not say its course file" in room.refused("handback")
-    room.run("handback", "--course", moved)
+    assert "->" not in room.run("handback")
+    assert "2 unchanged" in room.batch(options=["--course", moved])
     assert room.grades("final") == GRADES
 
 
@@ -103,50 +94,57 @@ def test_a_broken_extensions_file_stops_a_command_before_it_changes_anything(roo
     assert room.files() == before
 
 
-def test_a_judge_that_cannot_start_leaves_the_class_as_it_was(room, monkeypatch):
+def test_a_judge_that_cannot_start_holds_only_the_new_work(room, monkeypatch):
     def refuse(*arguments):
         raise SetupError("no confinement here")
 
-    monkeypatch.setattr(grading_pass, "grade_all", refuse)
+    monkeypatch.setattr(grading, "grade_all", refuse)
     room.upload("more/cem", work())
-    before = room.files()
     assert "no confinement" in room.batch("more", status=1)
-    assert room.files() == before
+    assert "Not graded yet" in room.run("questions")
+    assert room.grades("final") == GRADES | {"cem": ""}
 
 
 def test_another_environment_regrades_held_work(room, monkeypatch):
     room.upload("emailed/bob", work(10, held=True))
     room.batch()
     assert "0 graded now" in room.batch()
-    monkeypatch.setattr(grading_pass, "fingerprint", lambda _: "with Python 3.13")
+    monkeypatch.setattr(grading, "fingerprint", lambda _: "with Python 3.13")
     assert "2 graded now" in room.batch()
 
 
-def test_staff_decide_during_a_batch_but_export_nothing(room):
+def test_staff_decide_and_export_during_a_batch(room):
     def meanwhile():
         room.meanwhile = lambda: None
         room.run("override", "bob", "--extra-credit", "--points", 2, *WHY)
-        assert "A batch is grading" in room.refused("handback")
-        assert actions.progress(room.out).is_running
-        waiting = actions.blockers(actions.open_class(room.out).ledger())
-        assert [(c.title, c.names) for c in waiting] == [("Not graded yet", ["dee"])]
+        assert "because it has to be graded (--include-pending adds it) (1): dee" in room.run(
+            "handback"
+        )
+        assert room.open().is_busy()
 
     room.upload("download/cem", work())
     room.upload("download/dee", work())
     room.meanwhile = meanwhile
     room.batch()
     assert room.grades("final") == {"ann": "64", "bob": "94", "cem": "94", "dee": "94"}
-    assert actions.progress(room.out) is None
+    assert not (room.open().is_busy() or (room.out / "feedback.zip").exists())
 
 
 def test_earlier_attempts_are_kept_with_their_files(room):
     for knn in (39, 39, 40):
         room.upload("emailed/bob", work(knn))
         room.batch()
-    attempts = actions.attempts(actions.open_class(room.out).ledger(), "bob")
-    assert [(a.result.score, a.files["knn.py"].decode()) for a in attempts] == [
-        (54 + knn, work(knn)) for knn in (38, 39, 40)
+    kept = [*sorted(room.out.glob("attempts/bob/*/sources")), room.out / "sources" / "bob"]
+    assert [(folder / "knn.py").read_text() for folder in kept] == [
+        work(n) for n in (33, 38, 39, 40)
     ]
+
+
+def test_an_input_that_goes_back_to_earlier_files_is_followed(room):
+    for knn, move in ((40, "92 -> 94"), (38, "94 -> 92")):
+        room.upload("emailed/bob", work(knn))
+        assert f"bob: {move}" in room.batch()
+    assert "->" not in room.batch()
 
 
 def test_a_choice_among_files_does_not_outrank_a_resubmission(room):
@@ -165,29 +163,14 @@ def test_a_mistyped_choice_is_refused_with_the_candidates(room):
     shown = room.refused("settle", "bob", "--use", "knn2.py")
     assert "knn2.py is not in this upload" in shown and "knn (2).py" in shown
     assert room.files() == before
-    copies = actions.candidates(actions.open_class(room.out).ledger(), "bob")
-    assert copies["knn (2).py"].read_text() == work(20)
 
 
-def test_merge_keeps_a_result_when_none_arrives_and_lets_batch_retry_the_others(room):
+def test_merge_keeps_a_result_when_none_arrives(room):
     (room.folder / "ci" / "ann").mkdir(parents=True)
     shutil.copytree(room.out / "students" / "ann", room.folder / "ci" / "bob")
     shown = room.command("merge", room.folder / "ci", "--out", room.out, status=1)
     assert "ann: no usable result arrived, so the earlier one is kept" in shown
     assert room.grades("final") == {"ann": "64", "bob": "94"}
-    assert "bob: 94 -> 92" in room.batch()
-
-
-def test_a_mark_follows_an_answer_whose_picture_is_now_read_another_way(room):
-    inline, named = "![](data:image/png;base64,AAAA)", "![](attachment:picture-1.png)"
-    room.upload("emailed/bob", work(38, named))
-    room.batch()
-    stored = room.out / "students" / "bob" / "result.json"
-    stored.write_text(stored.read_text().replace(named, inline))
-    room.run("marks", room.write("marks.csv", f"student,question,mark\nbob,{FIRST},2\n"))
-    (stored.parent / "key.json").unlink()
-    room.batch()
-    assert (room.sheet_row("bob")["answer"], room.grades("final")["bob"]) == (named, "94")
 
 
 def test_replay_takes_the_seed_and_corpus_of_the_class_that_holds_the_files(room, monkeypatch):
@@ -209,12 +192,11 @@ def test_a_resubmission_outranks_what_was_emailed_before_it(room):
     assert "bob: 94 -> 93" in room.batch()
 
 
-def test_a_first_upload_outranks_an_earlier_email_unless_staff_reorder_the_inputs(room):
+def test_a_first_upload_outranks_an_earlier_email(room):
     room.upload("emailed/cem", work(10))
     room.batch()
     room.upload("download/cem", work(40))
     assert "cem: 64 -> 94" in room.batch()
-    assert "bob: 92 -> 87" in room.batch("emailed", "download")
 
 
 def test_a_replacement_does_not_outrank_a_later_unclear_upload(room):
@@ -235,12 +217,12 @@ def test_a_copied_class_does_not_take_the_course_file_of_its_new_neighbours(
     shutil.copytree(room.out, other.out)
     assert "->" not in other.run("handback")
     room.course.unlink()
-    assert "which is gone" in other.refused("handback")
+    assert "which is gone" in other.batch(status=1)
 
 
 def test_undoing_a_mistyped_total_brings_later_extra_credit_back(room):
     room.run("override", "bob", "--total", "--points", 90, *WHY)
     room.run("override", "bob", "--extra-credit", "--points", 3, *WHY)
     room.run("override", "bob", "--total", "--points", 9, *WHY)
-    assert "bob: 9 -> 93" in room.run("history", "--undo", 3)
-    assert "bob: 93 -> 9 " in room.run("history", "--undo", 4)
+    assert "bob: 9 -> 93" in room.run("history", "--undo", 4)
+    assert "bob: 93 -> 9 " in room.run("history", "--undo", 5)

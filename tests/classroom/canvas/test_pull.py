@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 import requests
 
-from autograder.classroom.people.roster import Roster
+from autograder.classroom.room import Classroom
 from autograder.common.uploads.file_tree import UploadProblem
 from autograder.errors import SetupError
 from autograder.intake.submissions import normalise
@@ -42,7 +42,7 @@ def test_the_roster_has_every_page_but_not_the_test_student(fetch, canvas, out):
     for _ in range(9):
         canvas.enrol()
     assert "Students: 12. Submissions: 3. Files fetched now: 3." in fetch()
-    assert [person.platform_id for person in Roster.load(out).people] == list(
+    assert [person.platform_id for person in Classroom(out).state().records.roster.people] == list(
         map(str, range(101, 113))
     )
     assert out.stat().st_mode & 0o777 == 0o700

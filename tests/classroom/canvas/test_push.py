@@ -7,14 +7,12 @@ from datetime import timedelta
 import pytest
 import requests
 
-from autograder.classroom import actions
-from autograder.classroom.canvas.changes import Sent
-from autograder.classroom.canvas.plan import make_plan
-from autograder.classroom.canvas.push import push
-from autograder.classroom.exports import page_of
+from autograder.classroom.book import Book
+from autograder.classroom.canvas.changes import sending
+from autograder.classroom.canvas.plan import PushOptions
+from autograder.classroom.exports.folder import page_of
 from autograder.errors import SetupError
 from autograder.platforms.canvas import client
-from autograder.platforms.canvas.pulled import only_transfer
 from autograder.results import Hold
 from tests.support.canvas_class import own_result, pulled_class
 from tests.support.fake_canvas import DUE, FakeCanvas
@@ -39,8 +37,8 @@ def team(canvas):
     canvas.submit(102, {"team.zip": b""})
 
 
-def ledger_of(room):
-    return actions.open_class(room.out).ledger()
+def push(opened, plan=None):
+    return opened.push(plan or opened.plan_push(PushOptions()))
 
 
 def pages(canvas):
@@ -54,7 +52,7 @@ def pages(canvas):
 def own_pages(room):
     return {
         int(user): [page_of(standing)]
-        for standing in ledger_of(room).standings()
+        for standing in room.open().state().standings
         for user in standing.student.members or [standing.student.platform_id]
     }
 
@@ -125,12 +123,11 @@ def test_a_grade_changed_in_canvas_stays_until_staff_say(room, canvas, send, sen
 
 
 def test_a_change_between_the_plan_and_the_yes_is_respected(room, canvas):
-    ledger = ledger_of(room)
-    plan = make_plan(ledger)
+    plan = room.open().plan_push(PushOptions())
     canvas.grade(101, 90)
     canvas.excuse(102)
-    assert make_plan(ledger).digest != plan.digest
-    assert push(ledger, plan).failed
+    assert room.open().plan_push(PushOptions()).digest != plan.digest
+    assert push(room.open(), plan).failed
     assert (canvas.scores(), list(pages(canvas))) == ({101: 90, 103: 57}, [103])
 
 
@@ -210,8 +207,8 @@ def test_one_refusal_stops_nobody_else(room, canvas, send):
 
 
 def test_two_pushes_never_run_at_once(room, canvas, send):
-    with only_transfer(room.out), ThreadPoolExecutor() as another:
-        assert "Another pull or push" in another.submit(send, status=1).result()
+    with Book(room.out).one_job(), ThreadPoolExecutor() as another:
+        assert "Another autograder command" in another.submit(send, status=1).result()
     assert canvas.writes == []
 
 
@@ -241,9 +238,9 @@ def test_a_push_that_is_killed_in_a_write_sends_nothing_twice(room, canvas, send
 @pytest.mark.parametrize("fault", ["throttled", "500", "lost", "expired", "interrupted"])
 def test_a_fault_at_each_request_in_turn(team, room, canvas, monkeypatch, fault):
     """A fault that passes is overcome in the same run. After the others, one more run is enough."""
-    ledger, untouched = ledger_of(room), copy.deepcopy(canvas.submissions)
+    opened, untouched = room.open(), copy.deepcopy(canvas.submissions)
     expected = SCORES | {102: 55}, own_pages(room)
-    assert not push(ledger, make_plan(ledger)).failed
+    assert not push(opened).failed
     count, request = len(canvas.log) - canvas.log.index(canvas.log[0], 1), requests.Session.request
 
     def interrupted_after_the_request(*arguments, **options):
@@ -260,16 +257,15 @@ def test_a_fault_at_each_request_in_turn(team, room, canvas, monkeypatch, fault)
     for failing in range(count):
         canvas.submissions, canvas.fault = copy.deepcopy(untouched), fault_at
         canvas.log.clear()
-        for user in SCORES:
-            Sent().save(room.out, user)
+        opened._book.add(sending(user, None) for user in SCORES)
         try:
-            failed = push(ledger, make_plan(ledger)).failed
+            failed = push(opened).failed
         except (KeyboardInterrupt, SetupError):
             failed = True
         assert failed == (fault in ("expired", "interrupted")), failing
         if failed:
             canvas.fault = lambda *_: None
-            assert not push(ledger, make_plan(ledger)).failed
+            assert not push(opened).failed
         assert (canvas.scores(), pages(canvas)) == expected, failing
         assert sum(each.times_graded for each in canvas.submissions.values()) == 2
 

@@ -5,7 +5,6 @@ import tarfile
 import zipfile
 
 import nbformat
-import pytest
 
 from autograder.platforms.downloads import open_download
 from tests.support.bundled import HANDED_IN
@@ -81,16 +80,6 @@ def test_those_who_cannot_be_answered_are_named(tmp_path):
     assert "answers only files (1): student03_103" in room.shown
 
 
-@pytest.mark.parametrize(
-    ("fields", "name"),
-    [
-        ({"upload_name": "student01_LATE_101_5001_hw.zip"}, "student_101_5001_feedback.zip"),
-        (
-            {"name": "anon", "platform_id": "aB3x9", "attachments": {"7": "hw.zip"}},
-            "anon_aB3x9_7_feedback.zip",
-        ),
-    ],
-    ids=["an older class", "anonymous"],
-)
-def test_other_forms_of_name(tmp_path, fields, name):
-    assert list(returned(GradedClass(tmp_path, [(student(1, **fields), graded())]))) == [name]
+def test_an_anonymous_student_keeps_that_name(tmp_path):
+    who = student(1, name="anon", platform_id="aB3x9", attachments={"7": "hw.zip"})
+    assert list(returned(GradedClass(tmp_path, [(who, graded())]))) == ["anon_aB3x9_7_feedback.zip"]

@@ -95,7 +95,8 @@ def test_doubtful_extensions_are_refused(tmp_path, text, cause):
 
 def test_an_extension_that_finds_nobody_is_reported(tmp_path):
     room = with_extensions(tmp_path, "student,days\nstudnet01,2\n")
-    assert "An extension for nobody who submitted (1): studnet01" in room.regrade()
+    assert "The file has studnet01" in room.run("questions")
+    assert room.grades("final") == {"student01": ""}
 
 
 def test_canvas_late_flag_without_a_time_waits_for_staff(tmp_path):
@@ -108,7 +109,7 @@ def test_canvas_late_flag_without_a_time_waits_for_staff(tmp_path):
 
 def test_moodles_times_come_from_its_worksheet(tmp_path):
     room = GradedClass(tmp_path, [(student(1, "moodle"), graded())], LATE)
-    assert "have no time" in room.regrade()
+    assert "No time of submission (1)" in room.regrade()
     worksheet = (
         "Identifier,Grade,Maximum Grade,Last modified (submission),Last modified (grade)\n"
         'Participant 101,,100.00,"Sunday, 8 March 2026, 2:05 PM",-\n'

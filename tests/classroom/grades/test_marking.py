@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.storage import write_atomically
 from autograder.tables.writing import from_cell, to_csv
 from tests.support.bundled import ASSIGNMENT
 from tests.support.graded_class import FIRST, QUESTIONS, GradedClass, graded, student
@@ -203,14 +202,28 @@ def test_marks_keep_their_share_when_the_question_is_reweighted(room):
     assert room.grades("final")["student01"] == "101"
 
 
-def test_a_picture_in_an_answer_reaches_the_marker(tmp_path):
-    picture, text = png(4), "![plot](attachment:plot.png)"
-    notebook = json.loads(ASSIGNMENT.master_notebook.read_bytes())
+def with_picture(picture):
+    text, notebook = (
+        "![plot](attachment:plot.png)",
+        json.loads(ASSIGNMENT.master_notebook.read_bytes()),
+    )
     answer = next(cell for cell in notebook["cells"] if cell["id"] == QUESTIONS[0].cell_id)
     answer["source"] = text
     answer["attachments"] = {"plot.png": {"image/png": base64.b64encode(picture).decode()}}
-    write_atomically(tmp_path / "out/sources/student01/sentiment.ipynb", json.dumps(notebook))
-    room = GradedClass(tmp_path, [(student(1), graded(answer=text, submission_hash="abc"))])
+    result = graded(answer=text, submission_hash=f"{len(picture)}")
+    return student(1), result, {"sentiment.ipynb": json.dumps(notebook)}
+
+
+def test_a_changed_picture_comes_back_for_marking(tmp_path):
+    room = GradedClass(tmp_path, [with_picture(png(4))])
+    room.run("marks", room.type_marks({"student01": {"mark": "2"}}))
+    assert room.grades("final") == {"student01": "96"}
+    assert "changed after marking (1)" in room.regrade([with_picture(png(5))])
+    assert room.grades("final") == {"student01": ""}
+
+
+def test_a_picture_in_an_answer_reaches_the_marker(tmp_path):
+    room = GradedClass(tmp_path, [with_picture(picture := png(4))])
     note = room.sheet_row("student01")["note"]
     assert (room.out / note.removeprefix("Picture: ")).read_bytes() == picture
     room.type_marks({"student01": {"note": f"{note} Seen."}})

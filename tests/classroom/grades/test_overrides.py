@@ -34,10 +34,10 @@ def test_an_override_counts_shows_its_reason_and_can_be_removed(room, target, po
     assert room.feedback("student01") == page
 
 
-def test_a_wider_override_wins_whichever_was_set_first(room):
-    room.run("override", "student01", "--part", "knn", "--points", 25, *WHY)
+def test_a_wider_override_that_takes_points_away_wins_whichever_was_set_first(room):
+    room.run("override", "student01", "--part", "knn", "--points", 5, *WHY)
     room.run("override", "student01", "--check", "knn.vote_tied", "--points", 20, *WHY)
-    assert room.grades("knn")["student01"] == "25"
+    assert room.grades("knn")["student01"] == "5"
 
 
 def test_a_total_settles_a_fault_and_pending_marks(room):
@@ -49,7 +49,7 @@ def test_a_total_settles_a_fault_and_pending_marks(room):
 
 
 def test_new_work_under_an_old_override_is_flagged(room):
-    room.run("override", "student01", "--total", "--points", 70, *WHY)
+    room.run("override", "student01", "--total", "--points", 50, *WHY)
     shown = room.regrade([(student(1), graded(knn=40))])
     assert "The work changed after an override (1): student01" in shown
 
@@ -58,14 +58,14 @@ def test_an_override_that_the_rubric_outgrew_withholds_the_total(room):
     room.run("override", "student01", "--check", "knn.vote_tied", "--points", 20, *WHY)
     renamed = graded(knn=10)
     renamed.checks[1].id = "knn.ties"
-    assert "Yours to decide (1): student01" in room.regrade([(student(1), renamed)])
+    assert "no longer fits the rubric (1): student01" in room.regrade([(student(1), renamed)])
     assert room.grades("final")["student01"] == ""
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["student01", "--total", "--points", 5], "needs a --reason"),
+        (["student01", "--total", "--points", 5], "needs a reason"),
         (["student01", "--points", 5, *WHY], "one of --check"),
         (["student01", "--part", "knn", "--points", 41, *WHY], "from 0 to 40"),
         (["student01", "--function", "majority", "--points", 1, *WHY], "are majority_vote"),
@@ -135,8 +135,8 @@ def test_the_student_sees_a_checks_title_and_not_its_id(room):
 def test_an_override_keeps_its_share_when_its_part_is_reweighted(room):
     room.run("override", "student01", "--part", "knn", "--points", 30, *WHY)
     room.write("course.toml", 'seed = "s"\n[points]\nknn = 20\n')
-    assert "from 0 to 20" in room.refused("override", 101, "--part", "knn", "--points", 30, *WHY)
-    assert "student01: 84 -> 69" in room.run("handback")
+    shown = room.refused("override", 101, "--part", "knn", "--points", 30, *WHY)
+    assert "from 0 to 20" in shown and "student01: 84 -> 69" in shown
 
 
 def test_a_preview_stores_nothing(room):

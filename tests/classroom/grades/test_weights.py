@@ -5,12 +5,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom.grades.weights import weighted
+from autograder.classroom.grades import weights
 from autograder.judge.grading import ungraded
 from autograder.results import Hold
 from tests.support.bundled import COURSE
 from tests.support.courses import course
 from tests.support.graded_class import GradedClass, graded, student
+
+
+def weighted(result, chosen):
+    return weights.weighted(result, chosen.assignment)
 
 
 def result_with(failed=(), chosen=COURSE):
@@ -66,15 +70,15 @@ def test_what_is_worth_nothing_holds_no_grade(tmp_path):
     assert "needs_marking" not in {check.outcome for check in shown.checks}
 
 
-def test_work_that_was_set_after_grading_holds_the_grade(tmp_path):
-    usual = result_with()
-    without = course(tmp_path, '[assignment]\nomit = ["confidence"]')
-    shorter = result_with(chosen=without)
-    assert not weighted(shorter, without).holds
-    assert not weighted(usual, without).holds
-    assert "confidence" in weighted(shorter, course(tmp_path)).holds[0].message
-    more = course(tmp_path, '[questions.mine]\nprompt = "?"\nmarking_guide = "!"\npoints = 1')
-    assert "written.mine" in weighted(usual, more).holds[0].message
+@pytest.mark.parametrize("choice", ['omit = ["confidence"]', 'given = ["knn"]'])
+def test_less_work_needs_no_regrade_but_more_does(tmp_path, choice):
+    less = f"[assignment]\n{choice}"
+    for number, (before, after, is_final) in enumerate([("", less, True), (less, "", False)]):
+        (folder := tmp_path / str(number)).mkdir()
+        room = GradedClass(folder, [(student(1), graded())], before)
+        room.write("course.toml", f'seed = "s"\n{after}')
+        room.run("questions")
+        assert bool(room.grades("final")["student01"]) == is_final
 
 
 @settings(max_examples=20)

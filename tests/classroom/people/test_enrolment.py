@@ -19,7 +19,7 @@ def upload(name, platform="folder", platform_id=None):
 
 
 def students(names, known=()):
-    return [enrolled.student for enrolled in enrol([map(upload, names)], known)]
+    return [enrolled.student for enrolled in enrol(map(upload, names), known)]
 
 
 @given(NAMES)
@@ -47,13 +47,13 @@ def test_ordinary_names_are_their_own_ids():
 
 
 def test_a_student_who_changes_name_keeps_the_id():
-    known = [enrolled.student for enrolled in enrol([[upload("old_1", "canvas", "1")]], [])]
-    [renamed] = enrol([[upload("new_1", "canvas", "1")]], known)
+    known = [enrolled.student for enrolled in enrol([upload("old_1", "canvas", "1")], [])]
+    [renamed] = enrol([upload("new_1", "canvas", "1")], known)
     assert (renamed.student.id, renamed.student.name) == ("old_1", "new_1")
 
 
-def test_a_later_folder_named_by_the_id_replaces_the_platforms_upload():
+def test_a_folder_named_by_the_id_is_that_students():
     late = upload("student01_101")
-    [enrolled] = enrol([[upload("student01_101", "canvas", "101")], [late]], [])
+    [enrolled] = enrol([late], [upload("student01_101", "canvas", "101").student])
     assert enrolled.folder is late.folder
     assert (enrolled.student.platform, enrolled.student.platform_id) == ("canvas", "101")

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.classroom.people.matching import Directory, match_roster
-from autograder.classroom.people.roster import Roster
+from autograder.classroom.store.facts import Roster
 from autograder.errors import SetupError
 from autograder.platforms.people import Person
 from tests.support.graded_class import GradedClass, graded, student

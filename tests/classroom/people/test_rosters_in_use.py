@@ -18,7 +18,7 @@ def test_a_list_without_times_does_not_lift_a_late_penalty(tmp_path):
     plain = room.write("plain.csv", "Name,Email,HW 1\nAnn Lee,ann@example.org,\n")
     room.run("gradebook", plain, "--column", "HW 1", "--out-of", 100)
     assert [row["HW 1"] for row in room.rows("upload.csv")] == ["74"]
-    assert "no times of submission" in room.refused("roster", plain)
+    assert "Students on the roster: 1." in room.run("roster", plain)
     assert room.grades("final") == {"student01": "74"}
 
 

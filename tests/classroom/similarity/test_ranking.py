@@ -1,11 +1,6 @@
 import pytest
 
-from autograder.classroom import actions
-from autograder.classroom.similarity.comparing import compare_class
 from autograder.classroom.similarity.ranking import rank_pairs
-from autograder.classroom.similarity.report import FILE_NAME, Ranking
-from autograder.classroom.store.records import sources_folder
-from autograder.storage import write_atomically
 from tests.support.bundled import FOLDERS
 from tests.support.disguises import DISGUISES, code_of, disguised
 from tests.support.graded_class import GradedClass, graded, student
@@ -61,12 +56,8 @@ def test_empty_work_and_tiny_classes_give_no_pairs(size):
     assert rank_pairs([(str(n), {"a.py": ""}) for n in range(size)], {}).pairs == []
 
 
-def test_a_group_is_not_compared_with_itself_and_a_damaged_ranking_is_ignored(tmp_path):
-    for group, pairs in (("g", 0), (None, 1)):
-        room = GradedClass(tmp_path, [(student(n, group=group), graded()) for n in (1, 2)])
-        for who in room.students:
-            write_atomically(sources_folder(room.out, who) / "knn.py", WORK["float32"]["knn.py"])
-        compare_class(actions.open_class(room.out).ledger())
-        assert len(Ranking.load(room.out).pairs) == pairs
-    (room.out / FILE_NAME).write_text("{")
-    assert Ranking.load(room.out) is None
+@pytest.mark.parametrize(("group", "pairs"), [("g", 0), (None, 1)])
+def test_a_group_is_not_compared_with_itself(tmp_path, group, pairs):
+    files = {"knn.py": WORK["float32"]["knn.py"]}
+    room = GradedClass(tmp_path, [(student(n, group=group), graded(), files) for n in (1, 2)])
+    assert len(room.open().compare().pairs) == pairs

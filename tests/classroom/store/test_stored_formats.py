@@ -1,13 +1,11 @@
 """What an earlier release stored must still open, whole. Never regenerate tests/stored/."""
 
 import json
+import shutil
 from pathlib import Path
 
-import pytest
-
-from autograder.classroom.store.decisions import Decisions
-from autograder.classroom.store.records import ClassRecord
-from autograder.classroom.store.result_store import Key
+from autograder.classroom.applying import Named
+from autograder.classroom.room import Classroom
 from autograder.course import load_course
 from autograder.results import Result
 
@@ -23,18 +21,31 @@ def holds(opened, stored):
     return opened == stored
 
 
-@pytest.mark.parametrize(
-    ("name", "load"),
-    [
-        ("result.json", Result.load),
-        ("key.json", lambda path: Key.model_validate_json(path.read_bytes())),
-        ("class.json", lambda path: ClassRecord.load(path.parent)),
-        ("decisions.json", lambda path: Decisions.load(path.parent)),
-    ],
-)
-def test_a_stored_file_opens_whole(name, load):
-    opened = load(STORED / name).model_dump(mode="json")
-    assert holds(opened, json.loads((STORED / name).read_bytes()))
+def test_a_stored_result_opens_whole():
+    opened = Result.load(STORED / "result.json").model_dump(mode="json")
+    assert holds(opened, json.loads((STORED / "result.json").read_bytes()))
+
+
+def test_a_stored_record_of_a_class_and_its_decisions_open_whole(tmp_path):
+    for name in ("class.json", "decisions.json", "course.toml"):
+        shutil.copy(STORED / name, tmp_path)
+    record, decided = (
+        json.loads((STORED / n).read_bytes()) for n in ("class.json", "decisions.json")
+    )
+    state = Classroom(tmp_path, Named(tmp_path / "course.toml")).state()
+    students = [state.students[s["id"]].model_dump(mode="json") for s in record["students"]]
+    assert holds(students, record["students"])
+    marks = [
+        m
+        for questions in decided["marks"].values()
+        for own in questions.values()
+        for m in own.values()
+    ]
+    overrides = [override for own in decided["overrides"].values() for override in own]
+    for override in overrides:
+        override["work"] = override.pop("submission_hash")
+    values = [decision.row.value for decision in state.records.decisions]
+    assert holds(values, [*marks, *overrides, *decided["matches"].values()])
 
 
 def test_a_stored_course_file_opens_whole():

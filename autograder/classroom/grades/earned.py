@@ -1,0 +1,73 @@
+"""An automatic result in the course's points, cut down so that a whole class fits in memory."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from autograder.classroom.grades.answers import Written, answer_key
+from autograder.classroom.grades.weights import weighted
+from autograder.classroom.store.values import Scope
+from autograder.course.description import Scheme
+from autograder.results import Outcome, Result
+
+
+class Scored(NamedTuple):
+    """One check's points. `own_max_score` is the rubric's, before any weights."""
+
+    id: str
+    part: str
+    function: str | None
+    title: str
+    score: float
+    max_score: float
+    own_max_score: float
+    outcome: Outcome
+
+
+# Most students score the same on most checks, and then share one record.
+_scored = cache(Scored)
+
+
+class Earned:
+    """`load` reads the whole result again, for the few that a page shows."""
+
+    def __init__(
+        self,
+        load: Callable[[], Result],
+        scheme: Scheme,
+        pictures: Mapping[str, Mapping[str, str]],
+    ) -> None:
+        self.load, self.scheme = load, scheme
+        automatic = load()
+        result = weighted(automatic, scheme)
+        own = {check.id: check.max_score for check in automatic.checks}
+        self.checks = [
+            _scored(c.id, c.part, c.function, c.title, c.score, c.max_score, own[c.id], c.outcome)
+            for c in result.checks
+        ]
+        left_out = (check for check in automatic.checks if check.id not in self.by_id)
+        self.omitted = {name for c in left_out for name in (c.id, c.function, c.part)}
+        self.score, self.max_score, self.status = result.score, result.max_score, result.status
+        self.own_max_score, self.submission_hash = automatic.max_score, automatic.submission_hash
+        self.holds, self.problem = result.holds, result.problem or ""
+        self.written = {}
+        for check in self.checks if result.score is not None else ():
+            if result.kind_of(check.part) == "written":
+                text = automatic.written_answers.get(check.id, "")
+                key = answer_key(text, pictures.get(check.id, {}))
+                self.written[check.id] = Written(text, key, check.max_score, check.own_max_score)
+        self._under: dict[tuple[Scope, str], list[Scored]] = {}
+
+    @cached_property
+    def by_id(self) -> dict[str, Scored]:
+        return {check.id: check for check in self.checks}
+
+    def under(self, scope: Scope, name: str) -> list[Scored]:
+        """The checks that an override of this check, function or part covers."""
+        if (scope, name) not in self._under:
+            field = "id" if scope == "check" else scope
+            self._under[scope, name] = [c for c in self.checks if getattr(c, field) == name]
+        return self._under[scope, name]
+
+    def in_full(self) -> Result:
+        return weighted(self.load(), self.scheme)

@@ -1,0 +1,255 @@
+"""A class at one revision. Every standing is a pure function of its rows."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Self
+
+from autograder.classroom.grades import attempts, work
+from autograder.classroom.grades.answers import with_its_mark
+from autograder.classroom.grades.earned import Earned
+from autograder.classroom.grades.lateness import Extensions, Timing, assess, read_extensions
+from autograder.classroom.grades.reveal import may_reveal
+from autograder.classroom.grades.totals import Standing
+from autograder.classroom.grades.weights import weighted_checks
+from autograder.classroom.grades.work import Work
+from autograder.classroom.people.matching import Directory, Matching, match_roster
+from autograder.classroom.store.database import Database, Row
+from autograder.classroom.store.facts import Attempt, Grading, Policy
+from autograder.classroom.store.records import Records, bears_on_standings
+from autograder.classroom.store.values import EVERYONE, Settlement
+from autograder.errors import SetupError
+from autograder.platforms.people import Person
+from autograder.platforms.records import Student
+from autograder.results import Result
+
+# Rows of these kinds change only the student whom they name, unless that is everyone.
+_ON_THE_TOTAL = frozenset({"override", "acceptance", "returned"})
+_ON_THE_WORK = frozenset({"grading", "mark", "note", "extension", "time", "settlement"})
+_WORKED_OUT = ("students", "matching", "directory", "extensions", "question_maxima")
+
+
+class ClassState:
+    """Any thread may read it. What it has worked out passes to the next, where it still holds."""
+
+    def __init__(self, database: Database) -> None:
+        self.database, self.records = database, Records()
+        self._earned: dict[str, Earned] = {}
+        self._works: dict[str, Work] = {}
+        self._standings: dict[str, Standing] = {}
+
+    def after(self, rows: Sequence[Row]) -> Self:
+        if not rows:
+            return self
+        other = copy.copy(self)
+        other.records = self.records.after(rows)
+        other._works, other._standings = dict(self._works), dict(self._standings)
+        for row in filter(bears_on_standings, rows):
+            other._forget(row)
+        return other
+
+    def concerned_by(self, rows: Iterable[Row]) -> list[str]:
+        """The students whose standing these rows may change."""
+        changes = list(filter(bears_on_standings, rows))
+        if all(row.student and row.kind in _ON_THE_TOTAL | _ON_THE_WORK for row in changes):
+            return [name for name in {row.student: 0 for row in changes} if name in self.students]
+        return list(self.students)
+
+    @property
+    def policy(self) -> Policy:
+        return self.records.policy
+
+    @cached_property
+    def students(self) -> dict[str, Student]:
+        orders = {name: self.attempts_of(name) for name in self.records.students_with("attempt")}
+        return {name: attempts.record_of(orders[name]) for name in sorted(orders) if orders[name]}
+
+    @property
+    def former_students(self) -> list[Student]:
+        """Those whose attempts staff have left out. Their ids are never given to others."""
+        gone = (name for name in self.records.students_with("student") if name not in self.students)
+        return [Student(**self.records.value("student", name)) for name in gone]
+
+    @cached_property
+    def matching(self) -> Matching:
+        return self.matching_of(list(self.students.values()))
+
+    def matching_of(self, students: Sequence[Student]) -> Matching:
+        told = {
+            who: self.records.value("match", who) for who in self.records.students_with("match")
+        }
+        return match_roster(students, self.records.roster, told)
+
+    @cached_property
+    def directory(self) -> Directory:
+        return Directory(list(self.students.values()), self.records.roster, self.matching)
+
+    @cached_property
+    def extensions(self) -> Extensions:
+        late, file = self.policy.late, self.policy.extensions
+        if not (late and file):
+            return Extensions()
+        return read_extensions(late, self.directory, self.database.file(file))
+
+    @cached_property
+    def question_maxima(self) -> dict[str, float]:
+        """What each written question is worth in this course."""
+        blanks = [question.blank_check() for question in self.policy.questions]
+        checks = weighted_checks(blanks, self.policy.assignment)
+        return {blank.id: 0 for blank in blanks} | {check.id: check.max_score for check in checks}
+
+    @property
+    def standings(self) -> list[Standing]:
+        return [self.standing(student) for student in self.students]
+
+    def standing(self, student: str) -> Standing:
+        if student not in self._standings:
+            self._standings[student] = Standing(self.work_of(student), self.records)
+        return self._standings[student]
+
+    def work_of(self, student: str) -> Work:
+        if student not in self.students:
+            raise SetupError(f"No student has the id {student}. grades.csv lists the ids.")
+        if student not in self._works:
+            self._works[student] = self._worked_out(self.students[student])
+        return self._works[student]
+
+    def settlement_of(self, student: str) -> Settlement:
+        return self.records.value("settlement", student) or Settlement()
+
+    def attempts_of(self, student: str) -> list[Attempt]:
+        """Oldest first."""
+        known = self.records.values("attempt", student).values()
+        return attempts.in_order(known, self.settlement_of(student).order)
+
+    def layers_of(self, student: str) -> list[attempts.Layer]:
+        return attempts.layers_of(self.attempts_of(student), self.settlement_of(student))
+
+    def gradings_of(self, student: str) -> list[Grading]:
+        return list(self.records.values("grading", student).values())
+
+    def grading_of(self, student: str) -> Grading | None:
+        """Of the files that count now: the latest under today's course, or else the latest."""
+        layers = self.layers_of(student)
+        fitting = [g for g in self.gradings_of(student)[::-1] if attempts.is_read_from(g, layers)]
+        current = (g for g in fitting if not work.changes_since(g.key, self.policy))
+        return next(current, fitting[0] if fitting else None)
+
+    def versions_of(self, student: str) -> list[Grading]:
+        """The last grading of each different work. The one that counts comes last."""
+        counted = filter(None, [self.grading_of(student)])
+        by_work: dict[str, Grading] = {}
+        for grading in (*self.gradings_of(student), *counted):
+            by_work.pop(grading.work, None)
+            by_work[grading.work] = grading
+        versions = list(by_work.values())
+        return [grading for grading in versions[:-1] if grading.submission] + versions[-1:]
+
+    def files_of(self, student: str) -> dict[str, bytes]:
+        """As they were graded."""
+        grading = self.work_of(student).grading
+        return self.database.files(grading.files) if grading else {}
+
+    def earned_by(self, student: str, grading: Grading | None) -> Earned:
+        name = grading.result if grading else student
+        if name not in self._earned:
+            load = partial(_result_of, self.database.path, student, grading)
+            pictures = grading.pictures if grading else {}
+            self._earned[name] = Earned(load, self.policy.assignment, pictures)
+        return self._earned[name]
+
+    def deadline_of(self, student: str) -> datetime | None:
+        timing = self._timing(self.students[student], None)
+        return timing.deadline if timing else None
+
+    def _forget(self, row: Row) -> None:
+        if row.kind == "policy":
+            self._earned = {}
+        if row.kind not in _ON_THE_TOTAL | _ON_THE_WORK | {"item"}:
+            for name in _WORKED_OUT:
+                vars(self).pop(name, None)
+        if row.student != EVERYONE and row.kind in _ON_THE_TOTAL | _ON_THE_WORK:
+            self._standings.pop(row.student, None)
+            if row.kind in _ON_THE_WORK:
+                self._works.pop(row.student, None)
+        else:
+            self._standings = {}
+            self._works = self._works if row.kind in _ON_THE_TOTAL else {}
+
+    def _worked_out(self, student: Student) -> Work:
+        order, current = self.attempts_of(student.id), self.grading_of(student.id)
+        grading = current or next(reversed(self.gradings_of(student.id)), None)
+        members = self.matching.members(student.id)
+        is_group = student.members or len(members) > 1
+        name = members[0].name if members and not is_group else ""
+        earned = self.earned_by(student.id, grading)
+        found = Work(student, name or student.name, earned, order, grading, bool(current), members)
+        found.answers = {
+            question: with_its_mark(self.records, student.id, question, written)
+            for question, written in earned.written.items()
+        }
+        as_sent = attempts.sending_of(order, grading.files.values() if grading else ())
+        found.timing = self._timing(as_sent, found)
+        deadline, clock = (
+            found.timing.deadline if found.timing else None,
+            self.records.value("clock"),
+        )
+        now = datetime.fromisoformat(clock) if clock else None
+        if grading and may_reveal(self.policy.reveal, self.policy.late, deadline, now):
+            found.remarks = grading.sealed.remarks
+        depth = len(current.layers) if current else 1
+        rivals = attempts.rivals(order, self.settlement_of(student.id).order, depth)
+        applied = [policy for _, policy in self.records.past("policy")]
+        found.questions = [
+            *work.on_the_files(found, rivals),
+            *work.on_the_grading(found, self.policy),
+            *work.on_the_release(found, applied),
+            *work.on_the_person(student.id, self.matching),
+            *work.on_the_time(found.timing, self.extensions.unknown_students),
+        ]
+        return found
+
+    def _timing(self, student: Student, found: Work | None) -> Timing | None:
+        if (late := self.policy.late) is None:
+            return None
+        typed = self.records.value("time", student.id)
+        typed_time = typed.at if typed and found and found.is_named(typed.work) else None
+        members = self.matching.members(student.id) or [Person()]
+        granted = self.records.value("extension", student.id)
+        timing = assess(student, members, late, self.extensions, granted, typed_time)
+        if timing.is_from_roster and found and (doubt := self._doubt_on_roster_time(found)):
+            return replace(timing, doubt=doubt)
+        return timing
+
+    def _doubt_on_roster_time(self, found: Work) -> str | None:
+        """A worksheet has only the time of the last upload, which must be the one that counts."""
+        since: dict[str, int] = {}
+        for revision, roster in self.records.past("roster"):
+            if time := roster.times.get(found.members[0].platform_id):
+                since.setdefault(time, revision)
+        sent = [attempt for attempt in found.attempts if attempt.origin == "platform"]
+        if len(since) > len(sent):
+            return "The worksheet shows a newer upload, but the class has no new files."
+        read = [revision for revision in since.values() if sent[1:] and revision > sent[-2].arrival]
+        if len(sent) > 1 and len(read) < 2 and max(since.values()) < sent[-1].arrival:
+            return "New files have come since the worksheet was read. Read a newer one."
+        return None
+
+
+def _result_of(database: Path, student: str, grading: Grading | None) -> Result:
+    if grading is None:
+        return Result(
+            student=student,
+            status="needs_attention",
+            problem="This work has not been graded yet.",
+            score=None,
+            max_score=0,
+            checks=[],
+            rubric_version="",
+        )
+    result = Database(database).result(grading.result)
+    result.sealed = grading.sealed
+    return result

@@ -1,0 +1,1 @@
+"""What staff can decide. Each function checks it against a class, and returns the rows to add."""

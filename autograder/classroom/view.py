@@ -1,0 +1,251 @@
+"""The one view of a class, for the commands, the class page and the desk."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from autograder.classroom.grades.earned import Earned
+from autograder.classroom.grades.questions import OpenQuestion
+from autograder.classroom.grades.state import ClassState
+from autograder.classroom.grades.totals import Standing
+from autograder.classroom.store.values import EVERYONE
+from autograder.classroom.wording import QUESTIONS, command_for, evidence_of, label_of
+from autograder.reports import outline
+from autograder.reports.causes import causes
+from autograder.results import NOT_RUN, Result
+from autograder.text import clip
+
+MAX_DETAIL_CHARACTERS = 4000
+MAX_NOTE_CHARACTERS = 600
+# What is worth a look, and holds up no grade: a title, and what to do.
+NOTICES = {
+    "warning": ("A warning from the download", "Look before you return the grade."),
+    "changed": ("An answer changed after marking", "It comes back with the earlier mark."),
+    "joined": ("Put together from several uploads", "Each file is from the latest that has it."),
+    "extension": ("An extension for nobody who submitted", "Check the spelling."),
+    "missing": ("On the roster, with no submission", "Their grades are left as they are."),
+    "zero": ("No automatic points", "Was the right work handed in?"),
+    "blocked": ("A whole part could not be checked", "A file may be missing."),
+    "limit": ("Out of time or memory", "It cost only the functions named."),
+    "group": ("Perhaps a group's work", "A roster with a Group column can give its members."),
+    "name": ("Matched to the roster by name alone", "Check that these are right."),
+}
+
+
+@dataclass
+class Case:
+    """Those who have the same trouble. An answer to the `question` is about `student`."""
+
+    detail: str
+    question: OpenQuestion | None = None
+    student: str = EVERYONE
+    people: list[str] = field(default_factory=list)
+
+    def commands(self, out: str) -> list[tuple[str, str]]:
+        """Each answer's label, and the command that gives it."""
+        if (question := self.question) is None:
+            return []
+        return [
+            (label_of(question, reply), command_for(question, reply, out, self.student))
+            for reply in question.replies
+        ]
+
+
+@dataclass
+class Concern:
+    """One kind of open question, or of notice."""
+
+    kind: str
+    title: str
+    advice: str
+    cases: list[Case]
+
+    @property
+    def people(self) -> list[str]:
+        return list(dict.fromkeys(who for case in self.cases for who in case.people))
+
+
+@dataclass
+class SharedCause:
+    """One cause of lost automatic points. `points` are those that it cost all its `students`."""
+
+    key: str
+    title: str
+    hint: str
+    was_run: bool
+    points: float
+    students: list[str] = field(default_factory=list)
+
+
+class Findings(NamedTuple):
+    """What the view needs of one automatic result. `functions` are by part and name."""
+
+    causes: list[SharedCause]
+    functions: dict[tuple[str, str], str]
+    oddities: list[tuple[str, str]]
+    measures: dict[str, float]
+    notes: list[str]
+    corpus: str
+    is_practice: bool
+
+
+_findings: WeakKeyDictionary[Earned, Findings] = WeakKeyDictionary()
+
+
+class ClassView:
+    def __init__(self, state: ClassState) -> None:
+        self.state, self.standings = state, {s.student.id: s for s in state.standings}
+
+    @property
+    def final_count(self) -> int:
+        return sum(not standing.questions for standing in self.standings.values())
+
+    @property
+    def max_score(self) -> float:
+        return max((standing.max_score for standing in self.standings.values()), default=0)
+
+    @property
+    def scores(self) -> list[float]:
+        return [s.score for s in self.standings.values() if s.score is not None]
+
+    @cached_property
+    def answers_to_mark(self) -> int:
+        questions = (q for standing in self.standings.values() for q in standing.questions)
+        return sum(len(question.evidence) for question in questions if question.kind == "marks")
+
+    @cached_property
+    def questions(self) -> list[Concern]:
+        """Every open question but the marks. One that students share is there once."""
+        return concerns_of(list(self.standings.values()))
+
+    @cached_property
+    def notices(self) -> list[Concern]:
+        cases: dict[str, dict[str, Case]] = defaultdict(dict)
+        for kind, who, detail in self._notices():
+            cases[kind].setdefault(detail, Case(detail)).people.append(who)
+        return [Concern(k, *NOTICES[k], list(cases[k].values())) for k in NOTICES if k in cases]
+
+    @cached_property
+    def causes(self) -> list[SharedCause]:
+        """The commonest first."""
+        shared: dict[str, SharedCause] = {}
+        for student, found in self.findings.items():
+            for own in found.causes:
+                if own.key not in shared:
+                    shared[own.key] = SharedCause(own.key, own.title, own.hint, own.was_run, 0)
+                shared[own.key].students.append(student)
+                shared[own.key].points += own.points
+        return sorted(shared.values(), key=lambda cause: (-len(cause.students), -cause.points))
+
+    @cached_property
+    def functions(self) -> dict[str, dict[str, Counter[str]]]:
+        """By part and function, how many `passed`, `failed` or left it `untried`."""
+        tallies: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        for found in self.findings.values():
+            for (part, name), outcome in found.functions.items():
+                tallies[part][name][outcome] += 1
+        return tallies
+
+    @cached_property
+    def identical(self) -> list[list[str]]:
+        """Notebooks are left out, since running one changes it. So is a group's one submission."""
+        modules = self.state.policy.assignment.modules
+        same: dict[object, dict[str, str]] = defaultdict(dict)
+        for name, standing in self.standings.items():
+            work = standing.work
+            if work.grading and any(c.score for c in work.earned.checks if c.part in modules):
+                code = sorted(pair for pair in work.grading.files.items() if pair[0][-3:] == ".py")
+                same[tuple(code) or work.id].setdefault(standing.student.group or name, name)
+        return [list(group.values()) for group in same.values() if len(group) > 1]
+
+    @cached_property
+    def findings(self) -> dict[str, Findings]:
+        """Of those who have automatic points."""
+        graded = {n: s.work.earned for n, s in self.standings.items() if s.work.earned.checks}
+        for earned in graded.values():
+            if earned not in _findings and earned.score is not None:
+                _findings[earned] = _findings_in(earned.in_full())
+        return {name: _findings[earned] for name, earned in graded.items() if earned in _findings}
+
+    def _notices(self) -> Iterator[tuple[str, str, str]]:
+        matching = self.state.matching
+        for name, standing in self.standings.items():
+            work = standing.work
+            yield from (("warning", name, warning) for warning in standing.student.warnings)
+            if changed := [q for q in standing.unmarked if standing.answers[q].changed]:
+                yield "changed", name, ", ".join(changed)
+            if work.grading and work.grading.submission and len(work.grading.layers) > 1:
+                time = work.timing and work.timing.submitted
+                yield "joined", name, f"The time that counts: {time:%Y-%m-%d %H:%M}" if time else ""
+            if name in self.findings and not standing.total_is_overridden:
+                yield from ((kind, name, detail) for kind, detail in self.findings[name].oddities)
+        yield from (("name", who, f"Taken for {matching.people[who]}") for who in matching.by_name)
+        yield from (("group", who, "") for who in matching.possible_groups)
+        yield from (("missing", str(person), "") for person in matching.without_submission)
+        if not any(concern.kind == "extension" for concern in self.questions):
+            yield from (("extension", name, "") for name in self.state.extensions.unknown_students)
+
+
+def concerns_of(standings: list[Standing], shared: bool = True) -> list[Concern]:
+    """Unless they are `shared`, the answers are about each student alone."""
+    cases: dict[str, dict[object, Case]] = defaultdict(dict)
+    for standing in standings:
+        for question in (q for q in standing.questions if q.kind != "marks"):
+            is_everyones = question.is_shared and (shared or question.kind == "misfit")
+            student = EVERYONE if is_everyones else standing.student.id
+            if (student, question) not in cases[question.kind]:
+                detail = clip(evidence_of(question), MAX_DETAIL_CHARACTERS)
+                cases[question.kind][student, question] = Case(detail, question, student)
+            cases[question.kind][student, question].people.append(standing.student.id)
+    return [
+        Concern(kind, asked.title, asked.advice, list(cases[kind].values()))
+        for kind, asked in QUESTIONS.items()
+        if kind in cases
+    ]
+
+
+def _findings_in(result: Result) -> Findings:
+    parts = outline.parts_of(result)
+    words = {"passed": "passed"} | dict.fromkeys(NOT_RUN, "untried")
+    return Findings(
+        causes=[
+            SharedCause(c.key, c.title, _note(c.hint or ""), c.outcome not in NOT_RUN, c.points)
+            for c in causes(result)
+        ],
+        functions={
+            (part.name, function.name): words.get(function.outcome, "failed")
+            for part in parts
+            if part.kind != "written"
+            for function in part.functions
+        },
+        oddities=list(_oddities_in(result, parts)),
+        measures=result.leaderboard | result.sealed.measures,
+        notes=list(map(_note, result.staff_notes)),
+        corpus=result.corpus_name or "",
+        is_practice=result.practice_corpus,
+    )
+
+
+def _note(text: str) -> str:
+    return clip(text, MAX_NOTE_CHARACTERS)
+
+
+def _oddities_in(result: Result, parts: list[outline.Group]) -> Iterator[tuple[str, str]]:
+    blocked = [
+        p for p in parts if all(c.outcome == "blocked" and not c.caused_by for c in p.checks)
+    ]
+    if parts and not result.score:
+        yield "zero", _note(result.checks[0].message)
+    elif blocked:
+        names = ", ".join(part.name for part in blocked)
+        yield "blocked", _note(f"{names}: {blocked[0].checks[0].message}")
+    stopped = {
+        f"{check.function or check.part} ({outline.OUTCOME_WORDS[check.outcome]})": None
+        for check in result.checks
+        if check.outcome in ("timeout", "out_of_memory") and not check.caused_by
+    }
+    if stopped:
+        yield "limit", ", ".join(stopped)
