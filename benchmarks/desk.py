@@ -18,11 +18,11 @@ from unittest.mock import patch
 import requests
 
 from autograder import paths
-from autograder.classroom.applying import Named
 from autograder.classroom.batch import grading
 from autograder.classroom.batch.jobs import Task
 from autograder.classroom.room import Classroom
 from autograder.classroom.similarity.ranking import rank_pairs
+from autograder.cli import main as autograder
 from autograder.course import practice_course
 from autograder.judge.grading import ungraded
 from autograder.results import Example, Result
@@ -60,11 +60,9 @@ def write_class(folder: Path, size: int, solutions: list[Code]) -> None:
         return ((task, _made_up(blank, task.student, draw)) for task in tasks)
 
     (course := folder / "course.toml").write_text('seed = "the seed of the benchmark"\n')
-    room = Classroom(folder / "out", Named(course, paths.PRACTICE_CORPUS), may_be_new=True)
-    room.receive([folder / "uploads"])
+    batch = ["batch", folder / "uploads", "--out", folder / "out", "--course", course]
     with patch.object(grading, "grade_all", grade_all):
-        room.grade()
-    room.export()
+        autograder([*map(str, batch), "--data", str(paths.PRACTICE_CORPUS)])
 
 
 def _made_up(blank: Result, name: str, draw: random.Random) -> Result:
@@ -107,11 +105,13 @@ class Visitor:
         self.page = self._session.get(self._root + path)
         self.page.raise_for_status()
 
-    def post(self, path: str = "", **typed: str) -> None:
+    def post(self, path: str = "", follow: bool = True, /, **typed: str) -> None:
         """Sends the hidden fields of the page that is open, too."""
         hidden = re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', self.page.text)
         self.page = self._session.post(
-            self._root + path if path else self.page.url, dict(hidden) | typed
+            self._root + path if path else self.page.url,
+            dict(hidden) | typed,
+            allow_redirects=follow,
         )
         self.page.raise_for_status()
 
@@ -159,9 +159,11 @@ def time_pages(out: Path) -> None:
             "a waiver for everyone": {"do": "waive", "student": "", "target": "part metrics"},
         }
         for words, change in changes.items():
+            staff.get("/everyone")
             change |= {"reason": "Agreed", "back": "/"}
             report(f"Preview {words}", partial(staff.post, "/change", **change), 1)
-            report("Confirm it, and get the class's page", staff.post, 1)
+            report("Confirm it", partial(staff.post, "", False), 1)
+            report("The class's page after it", partial(staff.get, "/"), 1)
             Classroom(out).export()
 
 

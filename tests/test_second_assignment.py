@@ -53,7 +53,7 @@ def test_each_new_assignment_has_its_own_seed_and_replaces_nothing(starter, tmp_
     assert (starter / "reference/words.py").read_text() == "mine"
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_starter_is_released_and_its_class_graded(starter, tmp_path):
     course, release, out = ["--course", starter / "course.toml"], tmp_path / "rel", tmp_path / "out"
     assert command("release", *course, "--out", release) == 0
@@ -85,7 +85,7 @@ def test_the_api_grades_a_submission_with_fractions_and_a_hint(starter, tmp_path
     assert lost.mistake == "commonest__takes_the_first_of_a_tie"
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_starter_has_a_gradescope_zip_and_report(starter, tmp_path):
     course = ["--course", starter / "course.toml"]
     assert command("gradescope", *course, "--out", tmp_path / "bundle.zip") == 0
@@ -103,7 +103,7 @@ def test_a_corpus_is_asked_for_only_where_there_is_one(starter, course_file, tmp
         autograder.grade(tmp_path, paths.DATA / "practice", starter / "course.toml")
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_a_sixth_module_needs_its_reference_its_suite_and_one_line(practice, tmp_path):
     bundled, folder = ASSIGNMENT, tmp_path / "six"
     for name in ("student", "reference", "suites"):

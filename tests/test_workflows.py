@@ -92,6 +92,7 @@ def test_the_course_file_joins_the_secret_seed_to_the_committed_settings(workspa
     assert (settings.seed, settings.limits.memory_mb) == ('a"b\\$c', 900)
 
 
+@pytest.mark.full
 def test_from_a_repository_to_the_gradebook(workspace, settings):
     tool("jq")
     students = plan(workspace, "student01=cs/hw-1 student02=cs/never-fetched")

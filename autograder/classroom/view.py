@@ -4,22 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from autograder.classroom.grades.earned import Earned
+from autograder.classroom.grades.findings import Findings, SharedCause
 from autograder.classroom.grades.questions import OpenQuestion
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.store.values import EVERYONE
 from autograder.classroom.wording import QUESTIONS, command_for, evidence_of, label_of
-from autograder.reports import outline
-from autograder.reports.causes import causes
-from autograder.results import NOT_RUN, Result
 from autograder.text import clip
 
 MAX_DETAIL_CHARACTERS = 4000
-MAX_NOTE_CHARACTERS = 600
 # What is worth a look, and holds up no grade: a title, and what to do.
 NOTICES = {
     "warning": ("A warning from the download", "Look before you return the grade."),
@@ -66,33 +60,6 @@ class Concern:
     @property
     def people(self) -> list[str]:
         return list(dict.fromkeys(who for case in self.cases for who in case.people))
-
-
-@dataclass
-class SharedCause:
-    """One cause of lost automatic points. `points` are those that it cost all its `students`."""
-
-    key: str
-    title: str
-    hint: str
-    was_run: bool
-    points: float
-    students: list[str] = field(default_factory=list)
-
-
-class Findings(NamedTuple):
-    """What the view needs of one automatic result. `functions` are by part and name."""
-
-    causes: list[SharedCause]
-    functions: dict[tuple[str, str], str]
-    oddities: list[tuple[str, str]]
-    measures: dict[str, float]
-    notes: list[str]
-    corpus: str
-    is_practice: bool
-
-
-_findings: WeakKeyDictionary[Earned, Findings] = WeakKeyDictionary()
 
 
 class ClassView:
@@ -164,11 +131,8 @@ class ClassView:
     @cached_property
     def findings(self) -> dict[str, Findings]:
         """Of those who have automatic points."""
-        graded = {n: s.work.earned for n, s in self.standings.items() if s.work.earned.checks}
-        for earned in graded.values():
-            if earned not in _findings and earned.score is not None:
-                _findings[earned] = _findings_in(earned.in_full())
-        return {name: _findings[earned] for name, earned in graded.items() if earned in _findings}
+        found = ((name, s.work.earned.findings) for name, s in self.standings.items())
+        return {name: findings for name, findings in found if findings}
 
     def _notices(self) -> Iterator[tuple[str, str, str]]:
         matching = self.state.matching
@@ -205,47 +169,3 @@ def concerns_of(standings: list[Standing], shared: bool = True) -> list[Concern]
         for kind, asked in QUESTIONS.items()
         if kind in cases
     ]
-
-
-def _findings_in(result: Result) -> Findings:
-    parts = outline.parts_of(result)
-    words = {"passed": "passed"} | dict.fromkeys(NOT_RUN, "untried")
-    return Findings(
-        causes=[
-            SharedCause(c.key, c.title, _note(c.hint or ""), c.outcome not in NOT_RUN, c.points)
-            for c in causes(result)
-        ],
-        functions={
-            (part.name, function.name): words.get(function.outcome, "failed")
-            for part in parts
-            if part.kind != "written"
-            for function in part.functions
-        },
-        oddities=list(_oddities_in(result, parts)),
-        measures=result.leaderboard | result.sealed.measures,
-        notes=list(map(_note, result.staff_notes)),
-        corpus=result.corpus_name or "",
-        is_practice=result.practice_corpus,
-    )
-
-
-def _note(text: str) -> str:
-    return clip(text, MAX_NOTE_CHARACTERS)
-
-
-def _oddities_in(result: Result, parts: list[outline.Group]) -> Iterator[tuple[str, str]]:
-    blocked = [
-        p for p in parts if all(c.outcome == "blocked" and not c.caused_by for c in p.checks)
-    ]
-    if parts and not result.score:
-        yield "zero", _note(result.checks[0].message)
-    elif blocked:
-        names = ", ".join(part.name for part in blocked)
-        yield "blocked", _note(f"{names}: {blocked[0].checks[0].message}")
-    stopped = {
-        f"{check.function or check.part} ({outline.OUTCOME_WORDS[check.outcome]})": None
-        for check in result.checks
-        if check.outcome in ("timeout", "out_of_memory") and not check.caused_by
-    }
-    if stopped:
-        yield "limit", ", ".join(stopped)

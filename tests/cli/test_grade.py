@@ -85,6 +85,7 @@ def test_a_partly_right_submission_with_hostile_text(grade, tmp_path):
     assert "raise RuntimeError" in lines[int(place["line"]) - 1]
 
 
+@pytest.mark.full
 def test_an_endless_loop(grade, tmp_path, course_file):
     course = tmp_path / "quick.toml"
     course.write_text(course_file.read_text() + "[limits]\ncall_seconds = 1\n")

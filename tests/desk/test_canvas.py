@@ -8,7 +8,7 @@ from tests.support.desk import follow, wait_for_job
 from tests.support.fake_canvas import TOKEN, FakeCanvas
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_plan_is_shown_and_then_sent_once(tmp_path, visit, monkeypatch):
     monkeypatch.setenv("CANVAS_TOKEN", TOKEN)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")

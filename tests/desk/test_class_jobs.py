@@ -156,6 +156,7 @@ def test_finishing_names_what_blocks_and_gives_the_gradebook_and_the_feedback(ro
     assert len(zipfile.ZipFile(downloaded("feedback.zip")).namelist()) == 4
 
 
+@pytest.mark.full
 def test_a_disguised_copy_is_shown_beside_its_source_and_no_grade_moves(room, visit):
     folder = FOLDERS.alternatives
     works = [code_of(folder / name) for name in ("plain_loops", "float32", "pandas_everywhere")]

@@ -19,6 +19,7 @@ def recall(y_true, y_pred, positive=1):
 """
 
 
+@pytest.mark.full
 def test_an_upload_is_settled_regraded_replayed_and_settled_again(tmp_path, course_file, visit):
     right = REFERENCE.files["metrics.py"]
     for folder, metrics in (("one", right + WRONG), ("two", right)):

@@ -7,8 +7,7 @@ import pytest
 from autograder.common.notebook.cells import read_cells
 from autograder.common.uploads import listing
 from autograder.common.uploads.file_tree import File, folder_of
-from autograder.intake.submissions import hash_without_optional_files, normalise
-from autograder.submission import Submission
+from autograder.intake.submissions import normalise, work_in
 from tests.support.bundled import COURSE
 from tests.support.courses import course
 from tests.support.notebooks import REFERENCE, Notebook
@@ -186,13 +185,13 @@ def test_a_module_that_is_given_whole_need_not_be_handed_back(tmp_path):
     assert not submission.holds
 
 
-def test_optional_files_are_kept_and_leave_the_old_hash_alone():
+def test_optional_files_are_kept():
     extra = {"predictions.tsv": b"index\tprediction\n", "versions.json": b"{}"}
     submission = read(
         WORK | {"predictions-1.tsv": extra["predictions.tsv"], "versions.json": b"{}"}
     )
     assert submission.files == WORK | extra
-    assert hash_without_optional_files(COURSE, submission) == Submission(WORK).hash
+    assert work_in(COURSE, submission.files) != work_in(COURSE, WORK)
     large = read(WORK | {"predictions.tsv": bytes(6 * 2**20)})
     assert (large.files, large.notes) == (WORK, ("predictions.tsv was left out: it is over 5 MB.",))
 

@@ -131,6 +131,7 @@ def test_an_extension_granted_in_nbgrader_counts(room, book):
 
 
 @pytest.mark.parametrize("has_our_config", [True, False])
+@pytest.mark.full
 def test_nbgraders_export_leaves_what_is_not_final_empty(room, book, has_our_config):
     held = graded(holds=[Hold(cause="version", message="It needs another Python.")])
     on_time = student(3, "nbgrader", submitted_at=datetime(2026, 3, 1))

@@ -32,7 +32,7 @@ def test_no_output_is_committed():
         assert not any(cell.get("outputs") for cell in json.loads(path.read_bytes())["cells"])
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_reference_tells_the_story_with_three_named_classes(tmp_path, practice, settings):
     tables = {"test.csv": practice.test.to_csv(index=False)}
     for part in ("train", "dev"):
@@ -59,7 +59,7 @@ def test_the_reference_tells_the_story_with_three_named_classes(tmp_path, practi
     assert set(predictions["prediction"]) <= {"bad", "good", "$mixed$"}
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_a_beginner_is_told_what_to_write_and_needs_no_restart(folder):
     edit = "def preprocess(text, stem=True): return ['edited']"
     notebook = Notebook().add(f"open('vectorization.py', 'a').write('\\n' + {edit!r})")

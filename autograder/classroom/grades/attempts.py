@@ -9,11 +9,9 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC
 from functools import cmp_to_key
 from itertools import groupby
-from pathlib import PurePosixPath
 
 from autograder.classroom.store.facts import Attempt, Grading
 from autograder.classroom.store.values import Settlement
-from autograder.common.uploads.file_texts import plain_name
 from autograder.platforms.records import Student
 
 Layer = tuple[str, list[str]]
@@ -25,7 +23,7 @@ def in_order(attempts: Collection[Attempt], settled: Sequence[str] = ()) -> list
     order = [by_id[name] for name in settled if name in by_id]
     others = (a for a in attempts if a.id not in settled and a.origin != "staff")
     for _, together in groupby(sorted(others, key=_arrival), _arrival):
-        for attempt in sorted(together, key=lambda a: (a.origin == "beside", -len(_names(a)))):
+        for attempt in sorted(together, key=lambda a: (a.origin == "beside", -len(a.names))):
             order.insert(_place_for(attempt, order), attempt)
     found_since = {attempt.stands_for for attempt in order}
     return [attempt for attempt in order if attempt.id not in found_since]
@@ -143,7 +141,7 @@ def _may_be_newer(
         return False
     if older.origin == "staff":
         return older.id in settled[-1:]
-    if not newest.digest or set() < _names(newest) < _names(older):
+    if not newest.digest or set() < newest.names < older.names:
         return False  # Some files, which join the others.
     if older.work or older.stands_for:
         is_unplaced = older.work or older.arrival == newest.arrival
@@ -153,7 +151,3 @@ def _may_be_newer(
 
 def _hashes(attempt: Attempt) -> set[str | None]:
     return {file.hash for file in attempt.code}
-
-
-def _names(attempt: Attempt) -> set[str]:
-    return {plain_name(PurePosixPath(file.path).name) for file in attempt.code}

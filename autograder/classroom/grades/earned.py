@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from autograder.classroom.grades.answers import Written, answer_key
+from autograder.classroom.grades.findings import findings_in
 from autograder.classroom.grades.weights import weighted
 from autograder.classroom.store.values import Scope
 from autograder.course.description import Scheme
@@ -50,6 +51,7 @@ class Earned:
         self.score, self.max_score, self.status = result.score, result.max_score, result.status
         self.own_max_score, self.submission_hash = automatic.max_score, automatic.submission_hash
         self.holds, self.problem = result.holds, result.problem or ""
+        self.findings = findings_in(result) if self.checks and self.score is not None else None
         self.written = {}
         for check in self.checks if result.score is not None else ():
             if result.kind_of(check.part) == "written":

@@ -101,13 +101,14 @@ class Standing:
             result.status = "graded"
             if result.score is None:
                 result.checks = []  # Zeros beside a total would say that the work was checked.
-        for check in result.checks:
+        for place, check in enumerate(result.checks):
             if change := self._changes.get(check.id):
+                check = result.checks[place] = check.model_copy()
                 check.score, check.outcome = change.score, change.outcome
                 check.message = check.message if change.message is None else change.message
                 check.marking = self._markings.get(check.id)
         result.score, result.holds = self.score, self.holds
-        result.notes += self.work.remarks
+        result.notes = [*result.notes, *self.work.remarks]
         return result
 
     def shows_the_same_as(self, other: "Standing") -> bool:

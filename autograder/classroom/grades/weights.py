@@ -10,13 +10,12 @@ from autograder.rounding import Points, rounded, total
 
 
 def weighted(result: Result, assignment: Scheme) -> Result:
-    """A copy in this course's points, without the checks of what is omitted or given."""
+    """In this course's points, less what is omitted or given. It shares what is unchanged."""
     checks = weighted_checks(result.checks, assignment)
     idle = {c.part for c in result.checks} - {c.part for c in checks if c.max_score}
     holds = [hold for hold in result.holds if not hold.parts or set(hold.parts) - idle]
-    copy = result.model_copy(update={"checks": []}).model_copy(deep=True)
-    copy.checks, copy.title, copy.parts = checks, assignment.title, assignment.labels
-    copy.holds = holds
+    copy = result.model_copy(update={"checks": checks, "holds": holds})
+    copy.title, copy.parts = assignment.title, assignment.labels
     copy.written_answers = {
         q: text for q, text in copy.written_answers.items() if assignment.has(q)
     }
@@ -29,14 +28,14 @@ def weighted(result: Result, assignment: Scheme) -> Result:
 def weighted_checks(checks: Sequence[Check], assignment: Scheme) -> list[Check]:
     kept = [check for check in checks if assignment.counts(check.task)]
     parts: dict[str, dict[str, list[Check]]] = defaultdict(lambda: defaultdict(list))
-    for check in kept:
+    for check in kept if assignment.points else ():
         parts[check.part][check.task].append(check)
     maxima: dict[str, Points] = {}
     for part, tasks in parts.items():
         for task, points in _points_of_tasks(part, tasks, assignment.points).items():
             shares = _shared_out(points, [check.max_score for check in tasks[task]])
             maxima |= {check.id: share for check, share in zip(tasks[task], shares, strict=True)}
-    return [_scaled(c, maxima[c.id]) if c.id in maxima else c.model_copy() for c in kept]
+    return [_scaled(c, maxima[c.id]) if c.id in maxima else c for c in kept]
 
 
 def _points_of_tasks(

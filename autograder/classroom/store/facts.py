@@ -2,11 +2,12 @@
 
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from autograder.common.uploads.file_texts import plain_name
 from autograder.course.description import Scheme
 from autograder.course.master import Question
 from autograder.course.settings import LateTerms, Reveal
@@ -111,6 +112,11 @@ class Attempt(BaseModel):
     @cached_property
     def code(self) -> list[StoredFile]:
         return [f for f in self.files if ".py" in f.path.lower() or ".ipynb" in f.path.lower()]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Of the code, as the assignment would call it."""
+        return {plain_name(PurePosixPath(file.path).name) for file in self.code}
 
 
 class Grading(BaseModel):

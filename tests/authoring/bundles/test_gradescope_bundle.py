@@ -18,7 +18,7 @@ from tests.support.environments import borrowing_venv, run, tool
 from tests.support.readers import read_gradescope
 from tests.support.submissions_for_ci import reference_with, snooping
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.full
 
 
 @pytest.fixture(scope="module")

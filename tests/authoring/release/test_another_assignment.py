@@ -134,6 +134,7 @@ def test_nbgrader_is_refused_without_a_notebook(starter, tmp_path):
         write_course(tmp_path / "course", starter.course)
 
 
+@pytest.mark.full
 def test_it_is_released(starter):
     assert starter.release().reference.score == 10
     assert (starter.folder / "hw/words.py").read_text().count("raise NotImplementedError") == 2
@@ -170,6 +171,7 @@ def test_a_refusal_writes_nothing(starter, name, old, new, refusal):
     assert not list(starter.folder.glob("hw*"))
 
 
+@pytest.mark.full
 def test_the_gradescope_zip_carries_all_that_the_course_file_points_to(starter, tmp_path):
     write_files(
         tmp_path, {"more time.csv": "student,days\nstudent01,2\n", "words/uploads/a.py": ""}

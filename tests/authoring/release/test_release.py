@@ -31,7 +31,7 @@ def files(practice):
     return student_files()
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_command_writes_a_solved_folder_without_nbgrader(
     tmp_path, course_file, practice, capsys, monkeypatch
 ):
@@ -153,7 +153,7 @@ def test_a_failing_cell_of_the_solved_notebook_is_named(cell, fault):
     assert faults_of_notebook(files, "a.ipynb") == fault
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_a_notebook_that_fails_stops_the_release(tmp_path, practice, settings, judge, monkeypatch):
     broken = {"course_plots.py": b"raise KeyError('no plots')"}
     completed = build.completed_work

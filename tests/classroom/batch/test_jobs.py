@@ -36,6 +36,7 @@ def test_no_job_starts_without_work(tmp_path):
     assert not process_ids(tmp_path, "opened")
 
 
+@pytest.mark.full
 def test_a_fault_is_tried_once_more_and_costs_no_other_student(tmp_path):
     students = ["dies once", "dies", "raises", "faults", "fine"]
     outcomes = {task.student: outcome for task, outcome in start(tmp_path, students, 1)}

@@ -270,7 +270,7 @@ def test_a_fault_at_each_request_in_turn(team, room, canvas, monkeypatch, fault)
         assert sum(each.times_graded for each in canvas.submissions.values()) == 2
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_a_class_of_200_goes_there_and_back(tmp_path, send):
     with FakeCanvas(students=200) as canvas:
         for first in range(281, 301, 4):

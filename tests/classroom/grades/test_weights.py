@@ -31,12 +31,8 @@ def maximum(result, name):
     return round(sum(c.max_score for c in result.checks if name in (c.part, c.function)), 2)
 
 
-def test_with_no_choices_a_result_is_an_equal_copy(tmp_path):
-    result = result_with(["recall"])
-    copy = weighted(result, course(tmp_path))
-    assert copy == result
-    copy.checks[0].score, copy.notes[:] = -1, ["changed"]
-    assert result == result_with(["recall"])
+def test_with_no_choices_a_result_is_the_same(tmp_path):
+    assert weighted(result_with(["recall"]), course(tmp_path)) == result_with(["recall"])
 
 
 def test_omitted_and_given_work_neither_earns_nor_costs(tmp_path):

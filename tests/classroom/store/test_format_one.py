@@ -80,7 +80,7 @@ def test_the_first_change_to_it_is_reported(room):
     assert "student007_1007: 76 -> 86 (late penalty 20 -> 10)" in room.run("handback")
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_it_regrades_to_the_same_totals_and_so_does_its_backup(room, judge, monkeypatch):
     results = {}
 

@@ -62,6 +62,7 @@ def test_feedback_changes_no_point(judge):
     assert scores[0] == scores[1]
 
 
+@pytest.mark.full
 def test_every_example_is_small_and_runs_when_pasted(judge):
     functions = {c.function: c.blank.part for c in judge.suite_checks if c.function.islower()}
     additions = dict.fromkeys(MODULES, "")
