@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 from autograder import paths
 from autograder.classroom.room import Classroom
 from autograder.cli import main as autograder
-from autograder.course import practice_course
+from autograder.course import load_course, practice_course
 from autograder.desk.pages.marking import handle_of
 from autograder.sentiment.accuracy.thresholds import thresholds_for
 from autograder.storage import write_atomically
@@ -55,7 +55,8 @@ def recall(y_true, y_pred, positive=1):
 
 
 def build_class(folder: Path, data: Path) -> None:
-    course, out = practice_course().with_data(data), folder / "out"
+    write_atomically(folder / "course.toml", COURSE)
+    course, out = load_course(folder / "course.toml").with_data(data), folder / "out"
     assignment = course.assignment
     notebook = solved_files(course)[str(assignment.notebook)]
     natural = sorted(assignment.folders.alternatives.parent.glob("natural/develop/*/"))
@@ -77,7 +78,6 @@ def build_class(folder: Path, data: Path) -> None:
         hand_in("", number, with_slip(code) if number in (1, 3, 4) else code)
     hand_in("first", len(works), works[2])
     hand_in("second", len(works), with_slip(works[2]))
-    write_atomically(folder / "course.toml", COURSE)
     batch = ["batch", folder / "uploads", "--out", out, "--course", folder / "course.toml"]
     autograder([*map(str, batch), "--data", str(data), "--jobs", "1"])
     hand_in("", 1, works[1])
@@ -118,7 +118,7 @@ def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
         "class": "/",
         "student": "/students/student02",
         "code": "/students/student02/code",
-        "attempt": "/students/student02/versions/1",
+        "attempt": "/students/student02/versions/2",
         "settle": f"/students/{last}/settle",
         "match": "/students/student07/match",
         "causes": "/causes",

@@ -31,6 +31,12 @@ _HELD_BECAUSE: dict[Kind, str] = {
     "upload": "the upload needs attention",
     "hold": "the work is held for staff",
     "environment": "the work is held for staff",
+    "release": "it was done on another release",
+    "order": "the newest upload is not known",
+    "unmatched": "it is not known whose work it is",
+    "rival": "one person has two submissions",
+    **dict.fromkeys(_ON_THE_TIME, "its lateness is not known"),
+    "override": "the work changed after an override",
 }
 
 
