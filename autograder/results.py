@@ -51,15 +51,24 @@ class Location(BaseModel):
 
 
 class Excerpt(BaseModel):
-    """Some lines of one of the student's files. `line` is the number of the first."""
+    """Some lines of one of the student's files. `line` is the number of the first.
+
+    The example `ran` some of them, and `ended` on one, with these `variables`.
+    """
 
     file: str
     line: int
     text: str
+    ran: list[int] = []
+    ended: int | None = None
+    variables: dict[str, str] = {}
 
 
 class Feedback(BaseModel):
-    """What a student is told about one ending. Any field may hold their own text."""
+    """What a student is told about one ending. Any field may hold their own text.
+
+    `caused_by` names the functions that are really to blame, with commas between them.
+    """
 
     outcome: Outcome = "blocked"
     rule: str | None = None
@@ -70,6 +79,10 @@ class Feedback(BaseModel):
     example: Example | None = None
     traceback: str | None = None
     location: Location | None = None
+
+    @property
+    def culprits(self) -> list[str]:
+        return self.caused_by.split(", ") if self.caused_by else []
 
     def feedback(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Feedback.model_fields}
@@ -132,15 +145,18 @@ class Check(Feedback):
         return shares if lost else []
 
     def _as_slip(self, lost: Points) -> Slip:
-        if self.outcome in NOT_RUN:
+        if self.outcome in NOT_RUN or (self.outcome == "error" and not self.location):
             key = f"{self.part}:{self.outcome}:{self.message}"
         elif self.function:
             key = self.mistake or f"{self.task}:{self.outcome}"
         else:
             key = self.id if self.outcome == "failed" else f"{self.part}:{self.outcome}"
-        wrong = "gives a wrong answer" if self.function else "missed"
+        wrong = "gives a wrong answer" if self.function else "marked" if self.marking else "missed"
         title = _LOSS_TITLES.get(self.outcome, wrong)
-        return Slip(key=key, title=title, points=lost, **self.feedback())
+        slip = Slip(key=key, title=title, points=lost, **self.feedback())
+        if self.marking:
+            slip.message = "The marks and any comment are with your answer, below."
+        return slip
 
 
 class Sealed(BaseModel):

@@ -40,23 +40,44 @@ class Finished:
 
 def take_export(book: Book, export: Path, choices: Choices) -> Gradebook:
     """Its people join the roster. It takes the place of any export that lists one of them."""
-    if choices.out_of is not None and choices.out_of <= 0:
-        raise SetupError("The column's points must be more than 0.", "--out-of")
     book.database.put([content := table_bytes(export)])
-    name, file = one_line(export.name), content_hash(content)
-    gradebook = Gradebook(name=name, file=file, column=choices.column, out_of=choices.out_of)
+    file = content_hash(content)
 
     def rows(state: ClassState) -> list[Row]:
-        listed = export_in(state, gradebook).roster
-        found = [Row("roster", "", "", joined(state.records.roster, listed))]
-        for other in state.records.values("gradebook").values():
-            if other.file != file and counterparts(export_in(state, other).roster, listed):
+        gradebook = Gradebook(name=one_line(export.name), file=file)
+        listed, known = export_in(state, gradebook), state.records.values("gradebook").values()
+        for other in known:
+            if other.column in listed.table.header and choices.column in (None, other.column):
+                gradebook.column, gradebook.out_of = other.column, other.out_of
+        found = [Row("roster", "", "", joined(state.records.roster, listed.roster))]
+        for other in known:
+            if other.file != file and counterparts(export_in(state, other).roster, listed.roster):
                 found.append(Row("gradebook", "", other.file, None))
-        fill_gradebooks(state.after(found), [gradebook], Returns(), False, choices.zero_missing)
-        return [*found, Row("gradebook", "", file, gradebook)]
+        return [*found, _with_choices(state.after(found), gradebook, choices)]
 
     book.change(rows)
-    return gradebook
+    return book.latest().records.value("gradebook", "", file)
+
+
+def choose_column(book: Book, choices: Choices) -> None:
+    """For every export that the class has."""
+
+    def rows(state: ClassState) -> list[Row]:
+        known = state.records.values("gradebook").values()
+        return [_with_choices(state, gradebook, choices) for gradebook in known]
+
+    if choices.column or choices.out_of is not None:
+        book.change(rows)
+
+
+def _with_choices(state: ClassState, gradebook: Gradebook, choices: Choices) -> Row:
+    """It is filled in once as a trial, so that the class keeps no choice that cannot work."""
+    if choices.out_of is not None and choices.out_of <= 0:
+        raise SetupError("The column's points must be more than 0.", "--out-of")
+    update = {"column": choices.column or gradebook.column}
+    chosen = gradebook.model_copy(update={**update, "out_of": choices.out_of or gradebook.out_of})
+    fill_gradebooks(state, [chosen], Returns(), False, choices.zero_missing)
+    return Row("gradebook", "", chosen.file, chosen)
 
 
 def write_returns(

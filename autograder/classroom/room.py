@@ -133,6 +133,9 @@ class Classroom:
         """The files for the platform that a change has removed since the class was opened."""
         return [name for name in self._returns_as_opened if not (self.out / name).exists()]
 
+    def has_returns(self) -> bool:
+        return bool(self._book.exports.for_return())
+
     def has_unread_marks(self) -> bool:
         return self._book.exports.has_unread_marks()
 
@@ -236,13 +239,13 @@ class Classroom:
         with receiving.opened(course, sources, out, assignment) as found:
             self._begin()
             with self._book.one_job():
-                receiving.receive(self._book, course, found, only)
+                notes = receiving.receive(self._book, course, found, only)
                 if remember:
                     is_known = not only and set(named) <= set(setup.inputs)
                     self._note(
                         inputs=setup.inputs if is_known else gone + inputs, assignment=assignment
                     )
-        notes = [note for download in found.values() for note in download.notes]
+        notes += [note for download in found.values() for note in download.notes]
         notes += [
             f"{out / path} is gone. The class keeps the work that it had from there."
             for path in gone
@@ -312,9 +315,11 @@ class Classroom:
     def finish(self, export: Path | None, choices: Choices) -> Finished:
         """The feedback, and the uploads for this export and any other section's."""
         self.state()
-        first = [finishing.take_export(self._book, export, choices)] if export else []
-        others = reversed(list(self.state().records.values("gradebook").values()))
-        if not (gradebooks := first + [other for other in others if other not in first]):
+        if export:
+            finishing.take_export(self._book, export, choices)
+        else:
+            finishing.choose_column(self._book, choices)
+        if not (gradebooks := list(self.state().records.values("gradebook").values())):
             raise SetupError(
                 "Give your platform's export of its gradebook. The class then keeps it."
             )

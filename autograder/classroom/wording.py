@@ -216,7 +216,7 @@ def _in_words(row: Row, value: Any) -> str:
         case "note":
             words = "; ".join(f"{column}: {text}" for column, text in value.items())
         case _:
-            words = str(value)
+            words = "nobody" if (row.kind, value) == ("match", "none") else str(value)
     return clip(words, _MOST_CHARACTERS)
 
 

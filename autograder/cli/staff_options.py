@@ -161,5 +161,5 @@ def _in_brief(room: "Classroom") -> Iterator[str]:
         yield f"marking.csv has been edited, so it was kept. Read it in: autograder marks {out}"
     elif count := view.answers_to_mark:
         yield f"Written answers to mark: {count}. Use marking.csv, or: autograder serve {out}"
-    elif not view.questions:
+    elif not (view.questions or room.has_returns()):
         yield f"Every total is final. To return them: autograder finish {out} EXPORT.csv"

@@ -17,6 +17,10 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 _SKIP_LIMIT = 4
 
 
+class Skipped(Exception):
+    """Its words complete "the line was skipped because ..."."""
+
+
 class Loader:
     """`report` tells the session which statement is running, in case it never returns."""
 
@@ -87,6 +91,8 @@ class Loader:
             self._report("enter", file, statement.lineno, is_import)
         try:
             self.execute(code, module.__dict__)
+        except Skipped as why:
+            self._report("skipped", file, statement.lineno, str(why))
         except BaseException as error:
             reason = f"it raised {type(error).__name__}: {describe(error)}".removesuffix(": ")
             self._report("skipped", file, statement.lineno, reason)

@@ -83,6 +83,8 @@ class Course:
 
     def cite(self, rule: str) -> str:
         if rule not in self.rules:
+            if in_the_notebook := self.master.cite(rule):
+                return in_the_notebook
             raise SetupError(f"{self.assignment.handout} has no line that starts '- **{rule}**'.")
         return f"{rule}: {self.rules[rule]}"
 

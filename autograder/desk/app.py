@@ -74,7 +74,9 @@ def _set_up_templates(app: Flask, desk: Desk) -> None:
 
 
 def _moment(at: datetime) -> str:
-    return f"{at.astimezone() if at.tzinfo else at:%d %b %H:%M %Z}".lstrip("0").strip()
+    """In the course's time zone, if it has one."""
+    zone = late.time_zone if (late := state().policy.late) else None
+    return f"{at.astimezone(zone) if at.tzinfo else at:%d %b %H:%M %Z}".lstrip("0").strip()
 
 
 def theme() -> Response:

@@ -182,9 +182,12 @@ class Judge:
                 grading.retries.append(Retry("modules", files, grader.any_failure_passes_in))
             if wanted("notebook", "written"):
                 notebook = NotebookGrader(course, files)
-                notebook.grade(partial(new_session, "notebook"))
+                notebook.grade(
+                    partial(new_session, "notebook"), self._explainer if request.explain else None
+                )
                 result.written_answers = notebook.written_answers
                 result.notes += notebook.notes
+                result.staff_notes += notebook.staff_notes
                 _record(notebook.checks, request, result)
                 if wanted("notebook") and notebook.written_but_failing():
                     retry = Retry("notebook", notebook.files, notebook.any_failure_passes_in)

@@ -46,7 +46,10 @@ def open_download(
         try:
             archive = zipfile.ZipFile(path)
         except (zipfile.BadZipFile, UnicodeError, NotImplementedError) as error:
-            raise SetupError(f"{path} is not a folder or a whole zip: {error}") from error
+            raise SetupError(
+                f"{path} is not a folder or a whole zip: {error}. "
+                "To add one student's file, use `autograder settle --replace-with`."
+            ) from error
         with archive:
             yield _Splitter(path, out, handed_in, assignment).split(zip_tree(archive))
     else:
@@ -101,7 +104,7 @@ class _Splitter:
         if _holds_work(nodes, self._handed_in):
             raise SetupError(
                 f"{self._path} looks like one student's work. Grade it with `autograder grade`, "
-                "or give each student a folder."
+                "or name the folder above it, which has one for each student."
             )
         return self._one_each(nodes)
 
@@ -149,4 +152,4 @@ def _sole_folder(nodes: Sequence[Node]) -> Folder | None:
 
 
 def _holds_work(nodes: Sequence[Node], expected: Sequence[str]) -> bool:
-    return sum(node.name in expected for node in nodes) >= min(2, len(expected))
+    return sum(node.name in expected for node in nodes) >= min(2, len(expected), len(nodes) or 1)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from autograder.results import NOT_RUN, Check, Example, Location, Outcome, Result, Slip
+from autograder.results import Check, Example, Location, Outcome, Result, Slip
 from autograder.rounding import Points, total
 from autograder.text import points
 
@@ -64,15 +64,15 @@ class Cause:
         return self.slip.example
 
 
-def causes(result: Result, *, free: bool = False) -> list[Cause]:
+def causes(result: Result, *, free: bool = False, written: bool = False) -> list[Cause]:
     """Largest first. Their points add up to the automatic points lost, weighted or not.
 
-    Written answers are left out. `free` adds the slips that cost nothing.
+    `free` adds the slips that cost nothing, and `written` the answers that have lost points.
     """
     if result.score is None:
         return []
-    automatic = (check for check in result.checks if result.kind_of(check.part) != "written")
-    losses = [(check, slip) for check in automatic for slip in check.losses()]
+    checks = (c for c in result.checks if written or result.kind_of(c.part) != "written")
+    losses = [(check, slip) for check in checks for slip in check.losses()]
     groups: dict[str, list[_Loss]] = defaultdict(list)
     for check, slip in losses:
         if not slip.caused_by:
@@ -87,15 +87,14 @@ def causes(result: Result, *, free: bool = False) -> list[Cause]:
 
 
 def _key_of_callee(slip: Slip, groups: dict[str, list[_Loss]]) -> str | None:
-    """The callee's slip that ended the same way. Another of its slips is not the cause."""
-    callee = (slip.caused_by or "").partition(", ")[0]
-    outcomes = NOT_RUN if slip.outcome in NOT_RUN else (slip.outcome,)
-    for key, group in groups.items():
-        for check, own in group:
-            is_same_place = slip.location in (None, own.location) or own.outcome != "error"
-            if check.function == callee and own.outcome in outcomes and is_same_place:
-                return key
-    return None
+    """The callee's slip that ended the same way, or else its costliest."""
+    own = [(key, *loss) for key, group in groups.items() for loss in group]
+    own = [found for found in own if found[1].function == slip.culprits[0]]
+
+    def likeness(other: Slip) -> tuple[bool, bool, float]:
+        return other.outcome == slip.outcome, other.location == slip.location, other.points
+
+    return max(own, key=lambda found: likeness(found[2]))[0] if own else None
 
 
 def _cause(result: Result, key: str, group: list[_Loss]) -> Cause:

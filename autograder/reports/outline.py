@@ -2,10 +2,11 @@
 
 import textwrap
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.results import Check, Feedback, Kind, Outcome, Result, Slip
-from autograder.rounding import Points, total
+from autograder.rounding import Points, rounded, total
 from autograder.text import clip, out_of, points
 
 # Keeps every report of a submission well under the platforms' limits of size.
@@ -21,6 +22,7 @@ OUTCOME_WORDS: dict[Outcome, str] = {
     "blocked": "could not be checked",
     "needs_marking": "to be marked",
 }
+VALUES = "Your variables at line"
 FAILURE_WORDS: dict[str | None, str] = {"plugin": "not reached", "written": "marked"}
 PRACTICE_NOTICE = (
     "Graded on the practice corpus, which is model-written and model-labelled. "
@@ -103,13 +105,23 @@ def title_of(check: Check) -> str:
     return check.title or check.id
 
 
-def excerpt_lines(slip: Slip) -> list[tuple[int, str, bool]]:
-    """The student's own lines: each one's number and text, and whether it is the one at fault."""
+def excerpt_lines(slip: Slip) -> list[tuple[int, str, str]]:
+    """The student's own lines: each one's number and text, and what the example did there."""
     if not (excerpt := slip.excerpt):
         return []
     lines = textwrap.dedent(clip(excerpt.text, MAX_DETAIL_CHARACTERS)).split("\n")
-    at_fault = slip.location.line if slip.location else None
-    return [(number, text, number == at_fault) for number, text in enumerate(lines, excerpt.line)]
+    last = excerpt.ended or (slip.location.line if slip.location else None)
+    roles: dict[int | None, str] = {**dict.fromkeys(excerpt.ran, "ran"), last: "fault"}
+    return [(n, text, roles.get(n, "")) for n, text in enumerate(lines, excerpt.line)]
+
+
+def other_losses(result: Result, listed: Iterable[float]) -> dict[str, Points]:
+    """What the total lacks besides the `listed` losses, so that a page adds up."""
+    waiting = total(c.max_score - c.score for c in result.checks if c.outcome == "needs_marking")
+    rest = rounded(result.max_score - (result.score or 0) - waiting - total(listed))
+    found = {"Written answers that are still to be marked": waiting}
+    found["Lateness and changes by staff, as explained at the top"] = rest
+    return {label: value for label, value in found.items() if value and result.score is not None}
 
 
 def details_of(check: Feedback) -> list[Detail]:
@@ -128,6 +140,9 @@ def details_of(check: Feedback) -> list[Detail]:
         Detail("Hint", check.hint or ""),
         Detail("Traceback", (check.traceback or "").strip("\n"), is_code=True),
     ]
+    if isinstance(check, Slip) and (excerpt := check.excerpt) and excerpt.variables:
+        values = "\n".join(f"{name} = {text}" for name, text in excerpt.variables.items())
+        details.append(Detail(f"{VALUES} {excerpt.ended}", values, is_code=True))
     if check.location and not check.traceback:
         details.append(Detail("Where", f"{check.location.file}, line {check.location.line}"))
     if (check.outcome in ("failed", "error") or check.hint) and check.rule:

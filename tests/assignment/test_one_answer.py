@@ -14,7 +14,7 @@ import pytest
 from autograder import paths
 from autograder.authoring.proof.sample_solutions import edits
 from autograder.intake.submissions import read_upload
-from autograder.judge.feedback.known_mistakes import mistakes, with_mistakes
+from autograder.judge.cases.known_mistakes import mistakes, with_mistakes
 from autograder.judge.plugins import plugins_of
 from autograder.submission import Submission
 from demo.sample_work import KINDS

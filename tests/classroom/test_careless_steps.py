@@ -355,7 +355,7 @@ def test_sections_add_up_and_an_upload_that_matches_nobody_is_named(graded):
     graded.run("roster", "--match", "guest", "77")
     graded.run("finish", graded.write("b.csv", "ID,HW\nbob,\n"), *COLUMN)
     assert finals(graded) == [84, 94, 74]
-    filled = [[row["HW"] for row in graded.rows(name)] for name in ("upload.csv", "upload-2.csv")]
+    filled = [[row["HW"] for row in graded.rows(name)] for name in ("upload-b.csv", "upload-a.csv")]
     assert filled == [["94"], ["84", "74"]]
 
 
@@ -401,3 +401,50 @@ def test_the_database_grows_with_distinct_files_and_not_with_reruns(room):
     with closing(sqlite3.connect(room.out / "class.db")) as database:
         assert database.execute("SELECT count(*) FROM files").fetchone() == (5 + 5 + 1,)
     assert len((room.out / "class.db").read_bytes()) <= len(before) + 4096
+
+
+def test_an_emailed_file_that_staff_put_above_a_late_attempt_keeps_its_own_time(graded):
+    graded.put("emailed/ann", {"knn.py": work(40)})
+    graded.batch("emailed")
+    graded.put_attempt("second", "ann", 9, {"knn.py": work(5), "metrics.py": metrics(54)})
+    graded.batch("second")
+    assert finals(graded) == [39, 94]
+    graded.run("settle", "ann", "--attempt", 2, "--regrade")
+    assert finals(graded) == [94, 94]
+
+
+@pytest.mark.parametrize("is_still_there", [True, False])
+def test_an_emailed_folder_that_came_before_the_download_is_the_same_student(room, is_still_there):
+    room.put("emailed/ann", {"knn.py": work(40)})
+    room.first_batch("emailed")
+    if not is_still_there:
+        shutil.rmtree(room.folder / "emailed")
+    room.put_attempt("first", "ann", 8, {"knn.py": work(30), "metrics.py": metrics(50)})
+    room.batch("first")
+    assert finals(room) == [80]
+    assert "0 graded now" in room.batch() and finals(room) == [80]
+
+
+def test_one_students_file_is_not_taken_for_a_class(graded):
+    graded.put("emailed/ann", {"knn.py": work(40)})
+    assert "name the folder above it" in graded.batch("emailed/ann", status=1)
+    assert "--replace-with" in graded.batch("emailed/ann/knn.py", status=1)
+    assert finals(graded) == [84, 94]
+
+
+def test_only_says_what_it_leaves_out(graded):
+    graded.put_attempt("second", "ann", 6, {"knn.py": work(40)})
+    graded.batch("second")
+    assert "second: ann" in graded.batch("first", options=["--only"])
+
+
+def test_a_column_can_be_corrected_and_serves_the_next_export_too(graded):
+    export = graded.write("export.csv", "ID,Quiz,HW\nann,1,\nbob,2,\ncem,3,\n")
+    graded.run("finish", export, "--column", "Quiz", "--out-of", 100)
+    assert "Nonsense" in graded.refused("finish", "--column", "Nonsense")
+    assert "with no submission (--zero-missing gives 0) (1)" in graded.run("finish", *COLUMN)
+    graded.run("finish", graded.write("newer.csv", "ID,Quiz,HW\nann,7,\nbob,2,\n"))
+    assert [(row["Quiz"], row["HW"]) for row in graded.rows("upload.csv")] == [
+        ("7", "84"),
+        ("2", "94"),
+    ]

@@ -105,7 +105,7 @@ def test_junit_tells_failures_from_errors_and_unmarked_answers():
 
 
 def test_markdown_is_cut_between_blocks():
-    checks = [check(f"f{n}", "error", message="\U0001f600" * 3000) for n in range(200)]
+    checks = [check(f"f{n}", "error", message=f"{n}" + "\U0001f600" * 3000) for n in range(200)]
     text = markdown.render(result_of(*checks))
     assert len(text.encode()) < 2**20
     assert readers.read_markdown(text).select("p")[-1].text == "The rest is in feedback.html."

@@ -11,7 +11,7 @@ from autograder.course import Course
 from autograder.course.description import Assignment
 from autograder.course.stubs import stub_of
 from autograder.errors import SetupError
-from autograder.judge.feedback.known_mistakes import Mistake, with_mistakes
+from autograder.judge.cases.known_mistakes import Mistake, with_mistakes
 from autograder.judge.plugins import plugins_of
 from autograder.submission import Submission
 from autograder.toml_files import read_toml

@@ -10,7 +10,7 @@ from autograder.authoring.proof.claims import Claim
 from autograder.authoring.proof.sample_solutions import modules_reached
 from autograder.authoring.proof.trials import Graded, Scope, Trial, points_lost
 from autograder.course.description import Assignment
-from autograder.judge.feedback.known_mistakes import Mistake, with_mistakes
+from autograder.judge.cases.known_mistakes import Mistake, with_mistakes
 from autograder.results import Check
 from autograder.submission import Submission
 from autograder.text import points

@@ -9,7 +9,9 @@ from autograder.authoring.proof.claims import Claim, Proof
 from autograder.authoring.proof.trials import Graded, Scope, Trial, TrialRunner, lost
 from autograder.course import Course
 from autograder.course.rubric import rule_id
-from autograder.judge.feedback.known_mistakes import Mistake, mistakes
+from autograder.judge.cases.known_mistakes import Mistake, mistakes
+from autograder.judge.cases.recording import collect
+from autograder.judge.cases.topics import Edge, NearMiss
 from autograder.judge.grading import blank_checks
 from autograder.judge.plugins import reference_for
 from autograder.results import Check
@@ -119,11 +121,29 @@ def _coverage(course: Course, rubric: Sequence[Check], catching: set[str]) -> li
             "Checks cite a stated rule",
             {check: "" if rule in rules else "cites no rule" for check, rule in cited.items()},
         ),
+        Claim("Every rule that can cost points is stated", _unstated(course)),
         Claim(
             "The handout's rules have a check",
             {rule: "" if rule in enforced else "no check cites it" for rule in to_enforce},
         ),
     ]
+
+
+def _unstated(course: Course) -> dict[str, str]:
+    """The engine's own rules, and those of the suites' near misses and edges."""
+    own, citing = course.assignment.rules, {}
+    if own.unchanged_arguments:
+        citing["unchanged_arguments"] = own.unchanged_arguments
+    if course.assignment.libraries.forbidden:
+        citing["forbidden_libraries"] = own.forbidden_libraries or ""
+    for check in collect(course):
+        topics = (getattr(item, "edge", item) for item in check.scheme.items)
+        citing |= {t.title: t.rule for t in topics if isinstance(t, Edge | NearMiss)}
+    unnumbered = "needs the number of its rule, under [rules] in assignment.toml"
+    return {
+        name: "" if rule in course.rules else f"the handout has no {rule}" if rule else unnumbered
+        for name, rule in citing.items()
+    }
 
 
 def _rules_of_parts_left_out(course: Course) -> set[str]:

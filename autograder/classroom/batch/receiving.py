@@ -1,5 +1,6 @@
 """Taking uploads into the class. Once it has them, their inputs may move or go."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from autograder.classroom.grades.state import ClassState
 from autograder.classroom.people.enrolment import enrol
 from autograder.classroom.store.database import Database, Row, content_hash
 from autograder.classroom.store.facts import Attempt, StoredFile
+from autograder.classroom.wording import some_of
 from autograder.common.uploads.archives import MAX_ARCHIVE_BYTES
 from autograder.common.uploads.file_texts import plain_name
 from autograder.common.uploads.file_tree import MB, Folder, UploadProblem, folder_of, node_on_disk
@@ -30,6 +32,8 @@ from autograder.text import one_line
 # Beside the code. Grading uses at most 100 such files, of 5 MB together.
 MAX_OTHER_FILES = 1000
 MAX_OTHER_BYTES = 20 * MB
+# An emailed folder that came before the student's download counts as if it had come with it.
+_FROM_A_FOLDER = ("folder", "platform")
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,11 @@ def opened(
         }
 
 
-def receive(book: Book, course: Course, downloads: dict[str, Download], only: bool) -> None:
-    """Store what is new, as one change. With `only`, all other uploads are left out from now on."""
+def receive(book: Book, course: Course, downloads: dict[str, Download], only: bool) -> list[str]:
+    """Store what is new, as one change. With `only`, all other uploads are left out from now on.
+
+    Returns the sources of those, with whose they are.
+    """
     state = book.latest()
     arrival = state.records.revision + 1
     found: dict[tuple[str, str], Attempt] = {}
@@ -65,14 +72,19 @@ def receive(book: Book, course: Course, downloads: dict[str, Download], only: bo
         found[key] = attempt.model_copy(update={"source": found.get(key, attempt).source})
     rows = [Row("attempt", student, name, attempt) for (student, name), attempt in found.items()]
     present = {student: attempt.student for (student, _), attempt in found.items()}
-    for student in state.students if only else ():
-        rows += [
-            Row("attempt", student, name, None)
-            for name, attempt in state.records.values("attempt", student).items()
-            if (student, name) not in found
-            and (attempt.origin != "staff" or student not in present)
-        ]
+    left_out: dict[str, list[str]] = defaultdict(list)
+    for student in state.students:
+        is_on_a_platform = student in present and present[student].platform != "folder"
+        for name, attempt in state.records.values("attempt", student).items():
+            is_kept = attempt.origin == "staff" and student in present
+            if only and (student, name) not in found and not is_kept:
+                rows.append(Row("attempt", student, name, None))
+                left_out[attempt.source].append(student)
+            elif is_on_a_platform and (attempt.student.platform, attempt.origin) == _FROM_A_FOLDER:
+                update = {"student": present[student], "origin": "beside", "arrival": arrival}
+                rows.append(Row("attempt", student, name, attempt.model_copy(update=update)))
     book.add([*newcomers(state, present.values()), *rows])
+    return [f"Left out, from {source}: {some_of(names)}" for source, names in left_out.items()]
 
 
 def added_by_staff(state: ClassState, course: Course, student: str, path: Path) -> Attempt:

@@ -28,7 +28,7 @@ from autograder.storage import file_hash, write_atomically
 STAMP_NAME, GRADES_NAME, PAGE_NAME = ".exports", "grades.csv", "class.html"
 PRIVATE_FOLDERS = ("students", "sources", "attempts", "pictures", "sheets")
 # These are made only when staff ask for them.
-FOR_RETURN = re.compile(r"upload(-\d+)?\.(csv|tsv|txt|xls)|feedback\.zip|canvas-reupload\.zip")
+FOR_RETURN = re.compile(r"upload(-[\w-]*)?\.(csv|tsv|txt|xls)|feedback\.zip|canvas-reupload\.zip")
 
 # A file's content, or a folder's files.
 Content = str | bytes | Mapping[str, bytes]

@@ -1,5 +1,6 @@
 """Filling in one column of a platform's own gradebook export. No other byte changes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -46,7 +47,7 @@ def fill_gradebooks(
     include_pending: bool,
     zero_missing: bool,
 ) -> None:
-    """Their people must be on the roster. The first is filled in as upload.csv, or the like."""
+    """Their people must be on the roster. One is filled in as upload.csv, and several by name."""
     matching, reached = state.matching, set()
     for number, gradebook in enumerate(gradebooks, start=1):
         export = export_in(state, gradebook)
@@ -63,9 +64,14 @@ def fill_gradebooks(
                 _fill_for(filler, person, standing, include_pending)
         if zero_missing:
             _zero_missing(filler, state)
+        for person in () if zero_missing else filter(filler.has, matching.without_submission):
+            returns.leave("Left as they were, with no submission", person, "--zero-missing gives 0")
         # A workbook comes back as CSV, which is what the platforms import.
         suffix = Path(gradebook.name).suffix.lower()
-        name = "upload" if number == 1 else f"upload-{number}"
+        section = re.sub(r"[^\w-]+", "-", Path(gradebook.name).stem)[:60]
+        stems = [Path(other.name).stem.casefold() for other in gradebooks]
+        name = f"upload-{section}" if gradebooks[1:] else "upload"
+        name += f"-{number}" if len(set(stems)) < len(stems) else ""
         name += suffix if suffix in (".tsv", ".txt", ".xls") else ".csv"
         returns.files[name] = export.table.with_column(filler.column.index, filler.values)
         returns.lines += filler.report()
@@ -124,7 +130,7 @@ class _Filler:
         self.values: dict[int, str] = {}
         self.max_score: float = 0
         self.note = returns.leave
-        self._export = export
+        self._export, self._name = export, gradebook.name
         self._platform = platform_named(export.layout)
         self._out_of = gradebook.out_of
         self._maxima: set[float] = set()
@@ -162,7 +168,9 @@ class _Filler:
         title, total = one_line(self.column.title), sum(map(len, self._export.rows.values()))
         lines = [f"Cells that differ from the export: {len(self._changes)}."]
         lines += [f"  {change}" for _, change in sorted(self._changes.items())]
-        lines.append(f"Filled in {title!r} for {len(self.values)} of {total} students.")
+        lines.append(
+            f"Filled in {title!r} for {len(self.values)} of {total} students in {self._name}."
+        )
         for maximum in sorted(self._maxima - {self.max_score}) if self.max_score else ():
             scaled = f"{points(self.max_score)} were scaled to {points(maximum)}"
             lines.append(f"Scores out of {scaled} points.")

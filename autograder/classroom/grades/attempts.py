@@ -60,7 +60,8 @@ def record_of(order: Sequence[Attempt]) -> Student:
 def sending_of(order: Sequence[Attempt], files: Iterable[str]) -> Student:
     """The student's record, with the time by which all these files had come.
 
-    A file that came beside the platform has no time, and stands in for the attempt before it.
+    A file that came beside the platform has no time, and stands in for the latest attempt that
+    the class had by then.
     """
     sent = _from_the_platform(order)
     first_sent: dict[str | None, tuple[int, int]] = {}
@@ -68,9 +69,10 @@ def sending_of(order: Sequence[Attempt], files: Iterable[str]) -> Student:
         for file in sorted(attempt.code, key=lambda file: -file.age):
             first_sent.setdefault(file.hash, (place, -file.age))
     hashes: set[str | None] = set(files)
-    beside = {f.hash for a in order if a.origin != "platform" for f in a.code} - first_sent.keys()
-    if hashes & beside:
-        replaced = next((a for a in reversed(sent) if a.code), sent[-1])
+    never_sent = hashes - first_sent.keys()
+    for beside in (a for a in order if a.origin != "platform" and _hashes(a) & never_sent):
+        with_code = [attempt for attempt in sent if attempt.code] or sent
+        replaced = ([a for a in with_code if a.arrival <= beside.arrival] or with_code)[-1]
         hashes |= {file.hash for file in replaced.code}
     moments = [first_sent[name] for name in hashes if name and name in first_sent]
     place, newness = max(moments, default=(len(sent) - 1, 0))

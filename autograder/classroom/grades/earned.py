@@ -25,6 +25,14 @@ class Scored(NamedTuple):
     outcome: Outcome
 
 
+class KnockOn(NamedTuple):
+    """Points that a check lost through other functions."""
+
+    check: str
+    culprits: list[str]
+    points: float
+
+
 # Most students score the same on most checks, and then share one record.
 _scored = cache(Scored)
 
@@ -51,6 +59,10 @@ class Earned:
         self.score, self.max_score, self.status = result.score, result.max_score, result.status
         self.own_max_score, self.submission_hash = automatic.max_score, automatic.submission_hash
         self.holds, self.problem = result.holds, result.problem or ""
+        losses = (
+            (c.id, slip) for c in result.checks if c.score < c.max_score for slip in c.losses()
+        )
+        self.knock_ons = [KnockOn(name, s.culprits, s.points) for name, s in losses if s.culprits]
         self.findings = findings_in(result) if self.checks and self.score is not None else None
         self.written = {}
         for check in self.checks if result.score is not None else ():

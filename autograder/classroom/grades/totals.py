@@ -5,6 +5,7 @@ a floor: when `recall` is later waived for everyone, the student has 15. Had sta
 stay 10, and new work would raise the question of whether it still should.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -138,6 +139,7 @@ class Standing:
             for scope in CHECK_SCOPES:
                 for override in (o for o in (*self._own, *common) if o.scope == scope):
                     self._override_checks(override)
+            self._return_knock_ons([o for o in (*self._own, *common) if o.scope in CHECK_SCOPES])
             self._step(OVERRIDES, automatic + self._gain())
             self._keep_holds()
             self._apply_lateness([o for o in (*self._own, *common) if o.scope == "late"])
@@ -217,6 +219,27 @@ class Standing:
                 f"Staff set {name} to {out_of(wanted, maximum)} "
                 f"(it was {points(before)}): {override.reason}"
             )
+
+    def _return_knock_ons(self, overrides: list[Override]) -> None:
+        """A function to which staff gave full points costs nothing elsewhere either."""
+        earned = self.work.earned
+        if not (overrides and earned.knock_ons):
+            return
+        covered = [(check, o) for o in overrides for check in earned.under(o.scope, o.name)]
+        short = {c.function for c in earned.checks if self.now(c).score < c.max_score}
+        waived = {check.function: o for check, o in covered if check.function not in short}
+        lowered = {check.id for check, override in covered if not override.is_kind}
+        returned: dict[str, float] = defaultdict(float)
+        for name, culprits, cost in earned.knock_ons:
+            check = earned.by_id[name]
+            gain = min(cost, check.max_score - self.now(check).score)
+            if gain > 0 and name not in lowered and waived.keys() >= set(culprits):
+                self._set(check, rounded(self.now(check).score + gain), waived[culprits[0]])
+                returned[", ".join(culprits)] += gain
+        self.explanations += [
+            f"You also get back the {points(gain)} that {names} cost in other checks."
+            for names, gain in returned.items()
+        ]
 
     def _set(self, check: Scored, score: float, override: Override) -> None:
         _, outcome, message = self.now(check)

@@ -27,6 +27,8 @@ def enrol(uploads: Iterable[Upload], known: Sequence[Student]) -> list[Upload]:
         if same and student.platform == "folder" and same.platform != "folder":
             # Work that came outside the platform, in a folder named by the student's id.
             student = same
+        elif same and same.platform == "folder" and student.id not in enrolled:
+            ids.setdefault(_identity(student), same.id)  # That folder was read first.
         if _identity(student) not in ids:
             ids[_identity(student)] = _unused(_safe(student.id), taken)
         student = student.model_copy(update={"id": ids[_identity(student)]})

@@ -35,6 +35,14 @@ class Placed(NamedTuple):
         return f"{function} has a syntax error in {place}: {broken.reason}."
 
 
+class Place(NamedTuple):
+    cell: int
+    line: int
+
+    def __str__(self) -> str:
+        return f"cell {self.cell}, line {self.line}"
+
+
 @dataclass(frozen=True)
 class Program:
     """One definition of an exercise's function, among the statements that it needs."""
@@ -46,12 +54,12 @@ class Program:
     def source(self) -> str:
         return "\n".join(part.statement.text for part in self.parts)
 
-    def locate(self, line: int) -> tuple[str, str] | None:
-        """Where a line of `source` stands in the notebook, and its text."""
+    def locate(self, line: int) -> Place | None:
+        """Where a line of `source` stands in the notebook."""
         for cell, statement in self.parts:
             lines = statement.text.split("\n")
             if 1 <= line <= len(lines):
-                return f"cell {cell}, line {statement.line + line - 1}", lines[line - 1].strip()
+                return Place(cell, statement.line + line - 1)
             line -= len(lines)
         return None
 

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, Protocol
 
 from autograder.common.compare import Comparison, Mismatch, same
@@ -22,17 +22,30 @@ _LARGE_INPUT_BYTES = 4000
 _MOST_ACCEPTED = 32
 
 
+@dataclass(frozen=True)
+class ByInput:
+    """A comparison that depends on the input. `make` gives it for any case, a derived one too."""
+
+    make: Callable[["Case"], Comparison]
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
-    """It tests `rule`, on an input with these `edges`, and `needs` some other rules to hold."""
+    """It tests `rule`, on an input with these `edges`, and `needs` some other rules to hold.
+
+    A changed argument fails it only if there is a rule `against_changes`. One that `is_shown` to
+    students can cost points, but proves nothing by passing.
+    """
 
     steps: Steps
     expected: Any = None
-    compare: Comparison = same
+    compare: Comparison | ByInput = same
     raises: str | None = None
     rule: str = ""
     edges: tuple[Edge, ...] = ()
     needs: tuple[str, ...] = ()
+    against_changes: str | None = None
+    is_shown: bool = False
     reference: Reference | None = field(default=None, repr=False)
     _variants: dict[object, "Case | None"] = field(default_factory=dict, init=False, repr=False)
     _accepted: set[bytes] = field(default_factory=set, init=False, repr=False)
@@ -40,6 +53,21 @@ class Case:
     @property
     def arguments(self) -> list[Any]:
         return [a for step in self.steps for a in (*(step.args or ()), *step.kwargs.values())]
+
+    @property
+    def has_value(self) -> bool:
+        """Whether it expects one value, and not an exception or any value of some kind."""
+        return not self.raises and self.expected is not ...
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return self.compare.make(self) if isinstance(self.compare, ByInput) else self.compare
+
+    @property
+    def can_vary(self) -> bool:
+        """A comparison that has closed over some values holds for this input alone."""
+        is_plain = isinstance(self.compare, FunctionType) and not self.compare.__closure__
+        return bool(self.arguments) and (is_plain or isinstance(self.compare, ByInput))
 
     @cached_property
     def is_free(self) -> bool:
@@ -78,10 +106,10 @@ class Case:
         if observation.hash in self._accepted:  # Most right answers in a class are the same bytes.
             return None
         try:
-            self.compare(observation.value, self.expected)
+            self.comparison(observation.value, self.expected)
         except Mismatch as mismatch:
             return mismatch
-        if observation.changed:
+        if observation.changed and self.against_changes:
             return ChangedArgument(*observation.changed)
         if observation.hash and len(self._accepted) < _MOST_ACCEPTED:
             self._accepted.add(observation.hash)
@@ -95,6 +123,7 @@ class ChangedArgument(Mismatch):
     )
 
     def __init__(self, function: str, argument: int | str) -> None:
+        self.which = function, argument
         which = f"argument {argument + 1}" if isinstance(argument, int) else f"`{argument}`"
         super().__init__(
             "It changed one of its arguments.",
@@ -108,7 +137,7 @@ def steps_key(steps: Steps) -> bytes:
 
 class Recorder(Protocol):
     def answer(self, steps: Steps) -> Observation: ...
-    def keep(self, case: Case) -> None: ...
+    def keep(self, case: Case) -> Case: ...
 
 
 class Call:
@@ -142,7 +171,7 @@ class Call:
         _require_plain(answer.value, "The reference's answer")
         return answer.value
 
-    def matches_reference(self, compare: Comparison = same) -> bool:
+    def matches_reference(self, compare: Comparison | ByInput = same) -> bool:
         return self._record(Case(self._steps, self.expected, compare))
 
     def raises(self, exception: type[Exception]) -> bool:
@@ -167,9 +196,8 @@ class Call:
         for step in case.steps:
             for argument in (step.packed[2] or {}).values():
                 _require_plain(wire.decode(argument, is_ours=True), "An argument")
-        if fault := case.fault_in(self._recorder.answer(case.steps)):
+        if fault := self._recorder.keep(case).fault_in(self._recorder.answer(case.steps)):
             raise AssertionError(f"The reference fails this case: {fault!r}")
-        self._recorder.keep(case)
         return True
 
 

@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from autograder.common.shown import Writer
 from autograder.sandbox.protocol.messages import Step
+
+# A function, and the position or the name of one of its arguments.
+Which = tuple[str, int | str]
 
 _IMPORTS = {
     "np.": "import numpy as np",
@@ -13,23 +17,41 @@ _IMPORTS = {
 }
 
 
-def program(steps: Sequence[Step], most_items: int = 250) -> str:
-    """The steps as a script with its imports. Raises TooLong."""
+def program(steps: Sequence[Step], most_items: int = 250, watched: Which | None = None) -> str:
+    """The steps as a script with its imports. Raises TooLong.
+
+    It ends with the call, or else with the `watched` argument as the call has left it.
+    """
     writer, kept, imports, lines = Writer(most_items, digits=None), set(), [], []
+    named = watched and _step_with(steps, watched)
     for step in steps:
         line = f"{step.owner}.{step.name}" if step.owner in kept else step.name
         if step.owner not in kept:
             imports.append(f"from {step.owner} import {step.name}")
         if step.args is not None:
-            arguments = [writer.write(argument) for argument in step.args]
-            arguments += [f"{name}={writer.write(value)}" for name, value in step.kwargs.items()]
+            arguments = []
+            for key, value in step.given.items():
+                text = writer.write(value)
+                if step is named and (step.name, key) == watched:
+                    lines.append(f"given = {text}")
+                    text = "given"
+                arguments.append(text if isinstance(key, int) else f"{key}={text}")
             joined = ", ".join(arguments)
             if len(line + joined) > 70:
                 joined = "".join(f"\n    {argument}," for argument in arguments) + "\n"
             line = f"{line}({joined})"
         lines.append(f"{step.keep} = {line}" if step.keep else line)
         kept.add(step.keep)
-    body = "\n".join(lines)
+    body = "\n".join([*lines, "given"] if named else lines)
     libraries = [line for prefix, line in _IMPORTS.items() if prefix in body]
     libraries += ["from math import nan"] if re.search(r"[\[ ]nan[,\]]", body) else []
     return "\n".join([*libraries, *dict.fromkeys(imports), body])
+
+
+def argument_in(steps: Sequence[Step], which: Which) -> Any:
+    step = _step_with(steps, which)
+    return step.given[which[1]] if step else None
+
+
+def _step_with(steps: Sequence[Step], which: Which) -> Step | None:
+    return next((s for s in steps if s.name == which[0] and which[1] in s.given), None)

@@ -90,7 +90,7 @@ class Recording:
             self._answers[key] = observation(stored)
         return self._answers[key]
 
-    def keep(self, case: Case) -> None:
+    def keep(self, case: Case) -> Case:
         check = self._running
 
         def said(word: str) -> list[Any]:
@@ -103,9 +103,17 @@ class Recording:
         rule = next(iter(said("rule")), check.rule)
         for number in (rule, *said("needs"), *(edge.rule for edge in edges)):
             self.course.cite(number)  # A rule that the handout lacks is a fault in the suite.
-        needs = tuple(said("needs"))
-        case = replace(case, rule=rule, edges=tuple(edges), needs=needs, reference=self.reference)
+        against_changes = self.course.assignment.rules.unchanged_arguments
+        case = replace(
+            case,
+            rule=rule,
+            edges=tuple(edges),
+            needs=tuple(said("needs")),
+            against_changes=against_changes if against_changes in self.course.rules else None,
+            reference=self.reference,
+        )
         check.cases.append(case)
+        return case
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         for item in items:

@@ -27,6 +27,7 @@ class Reference:
         self.folder = folder
         self._loaded: dict[Path, ModuleType] = {}
         self._loading: set[Path] = set()
+        self._defined: dict[Path, str] = {}
 
     @property
     def module_names(self) -> list[str]:
@@ -34,6 +35,10 @@ class Reference:
 
     def module(self, name: str) -> ModuleType:
         return self.load(self.folder / f"{name}.py")
+
+    def define(self, name: str, source: str) -> None:
+        """A module that has no file, such as an answer of the master notebook."""
+        self._defined[self.folder / f"{name}.py"] = source
 
     def load(self, path: Path) -> ModuleType:
         """A file whose imports of the assignment's modules mean the reference's."""
@@ -59,7 +64,7 @@ class Reference:
         return ["value", encode_result(value), changed]
 
     def _run(self, path: Path) -> ModuleType:
-        source = path.read_text(encoding="utf-8")
+        source = self._defined.get(path) or path.read_text(encoding="utf-8")
         imported = imported_names(source)
         siblings = {
             name: self.module(name)

@@ -20,8 +20,9 @@ said: list[tuple[str, Any]] = []
 class Edge:
     """An unusual kind of input. Cases have it inside `with edge:`, or where `applies(argument)`.
 
-    `when` completes "It goes wrong when ...". A failure costs `share` of the function's points.
-    A rule that `is_shared` by a module's functions is charged once in that module.
+    `when` completes "It goes wrong when ...". Feedback tests that on other inputs, if `applies`
+    or `holds(case)` can tell which have the edge. A failure costs `share` of the function's
+    points. A rule that `is_shared` by a module's functions is charged once in that module.
     """
 
     rule: str
@@ -30,10 +31,17 @@ class Edge:
     applies: Callable[[Any], bool] | None = field(default=None, compare=False)
     share: float = EDGE_SHARE
     is_shared: bool = False
+    holds: Callable[[Any], object] | None = field(default=None, compare=False)
 
     @property
     def title(self) -> str:
         return f"goes wrong when {self.when}"
+
+    def is_in(self, case: Any) -> bool | None:
+        """None if there is no telling."""
+        if self.holds:
+            return bool(self.holds(case))
+        return any(map(self.applies, case.arguments)) if self.applies else None
 
     def __enter__(self) -> None:
         said.append(("edge", self))
@@ -66,21 +74,25 @@ class Symptom(NamedTuple):
     """A hint for failures that all pass `shows(case, observation)`. It changes no point.
 
     `hides_error` leaves out the exception's own message, where that would mislead.
-    One that `is_vague` is used only where nothing else fits.
     """
 
     name: str
     hint: str
     shows: Callable[[Any, Any], object] | None = None
     hides_error: bool = False
-    is_vague: bool = False
+    when: str = ""
+
+    @property
+    def title(self) -> str:
+        what = self.name.replace("_", " ") or "goes wrong"
+        return f"{what} when {self.when}" if self.when else what
 
 
 @dataclass(frozen=True)
 class MemoryTrial:
     """`arguments()` are small, but would not fit if mishandled. It changes no point.
 
-    It is tried only on code that mentions one of the `suspects`, in work that lost a point.
+    It is tried only on code that mentions one of the `suspects`. `[]*` is a repeated list.
     """
 
     rule: str

@@ -11,8 +11,8 @@ from autograder.judge.modules.sources import Name
 from autograder.results import Check, Feedback, Slip
 from autograder.sandbox.protocol.messages import CallError, Step
 
-# Asking for too much memory fails at once. Code that takes longer is only slow.
-_SECONDS = 0.5
+# Lists take a moment to fill the memory. Code that takes longer is only slow.
+_SECONDS = 2
 
 
 def try_memory(
@@ -51,5 +51,5 @@ def _overflow(grader: ModuleGrader, step: Step) -> CallError | None:
     try:
         grader.session.call([step], _SECONDS, watch_arguments=False)
     except CallError as error:
-        return error if "MemoryError" in error.classes else None
+        return error if error.kind == "memory" else None
     return None

@@ -5,12 +5,18 @@ If only those two fail, the function works, and the edge is blamed. If five ordi
 in the same manner, then M6 is broken and is blamed for all seven. `credit` prices each blame.
 """
 
+import functools
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
+from autograder.common.compare import is_same
+from autograder.common.shown import shown
 from autograder.judge.cases.calls import Case
 from autograder.judge.cases.topics import Edge, NearMiss, Topic
 from autograder.judge.modules.failures import Failure, Failures
+
+_LONGEST_CONSTANT = 40
 
 
 @dataclass(eq=False)
@@ -32,7 +38,10 @@ class Blame:
 
 @dataclass
 class Assessment:
-    """A function `works` if it is right on most ordinary cases of at least one of its rules."""
+    """A function `works` if it is right on most ordinary cases of at least one of its rules.
+
+    It must also be right more often than any constant or echoed answer is.
+    """
 
     blames: list[Blame] = field(default_factory=list)
     works: bool = False
@@ -45,6 +54,31 @@ def name_of(topic: Topic) -> str:
 
 def topics_of(failure: Failure) -> list[Topic]:
     return [failure.cause] if failure.cause else [*failure.case.edges, *failure.case.needs]
+
+
+def ordinary(cases: Sequence[Case], rule: str) -> list[Case]:
+    return [case for case in cases if case.rule == rule and not case.edges]
+
+
+def share_right(cases: Sequence[Case], failures: Failures) -> float:
+    """Of the hidden values, those that it gets right or nearly so. 0 if a trivial answer would."""
+    hidden = [case for case in cases if not (case.is_shown or case.is_free)]
+    valued = [case for case in hidden if case.has_value]
+    wrong = {case for case, failure in failures.items() if failure.behind or not failure.cause}
+    right, count = sum(case not in wrong for case in valued or hidden), len(valued or hidden)
+    trivial = Counter(answer for case in valued for answer in _trivial_answers(case))
+    return right / count if right == count > 0 or right > max(trivial.values(), default=0) else 0
+
+
+@functools.lru_cache(maxsize=2048)
+def _trivial_answers(case: Case) -> list[object]:
+    """What would pass for its answer: an argument, by its place, an empty or a short constant."""
+    found: list[object] = [n for n, v in enumerate(case.arguments) if is_same(v, case.expected)]
+    if len(text := shown(case.expected)) <= _LONGEST_CONSTANT:
+        found.append(text)
+    if 0 in getattr(case.expected, "shape", ()):
+        found.append("empty")
+    return found
 
 
 def assess(cases: Sequence[Case], failures: Failures, paid: Collection[str] = ()) -> Assessment:
@@ -77,15 +111,18 @@ class _Assessor:
             self._blame_all(max(edges, key=self._evidence_against))
         for rule in dict.fromkeys(failure.case.rule for failure in self._left):
             self._blame(rule, lambda failure, rule=rule: failure.case.rule == rule)  # type: ignore[misc]
+        self._found.works &= share_right(self._cases, self._failures) > 0
         self._assess_free_cases()
         return self._found
 
     def _assess_rule(self, rule: str) -> None:
         blamed = {blame.topic for blame in self._found.blames if not blame.is_fatal}
-        own = [c for c in self._cases if c.rule == rule and not c.edges and not blamed & {*c.needs}]
+        own = [case for case in ordinary(self._cases, rule) if not blamed & {*case.needs}]
         wrong = [failure for failure in self._left if failure.case in own and not failure.cause]
         ended = [c for c in own if c in self._failures and self._failures[c].is_fatal]
-        is_broken = 2 * (len(wrong) + len(ended)) >= len(own)
+        hidden = [case for case in own if not case.is_shown] or own
+        failed = {*ended, *(failure.case for failure in wrong)}.intersection(hidden)
+        is_broken = 2 * len(failed) >= len(hidden)
         self._found.works |= not is_broken
         manners = {failure.manner for failure in wrong}
 

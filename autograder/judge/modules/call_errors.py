@@ -1,10 +1,13 @@
 """Plain words for a call that gave no value."""
 
+import ast
 import builtins
+import functools
 import re
 from collections.abc import Mapping
 
-from autograder.common.source import decode_source, is_conflict_marker
+from autograder.common.names import DEFINITIONS
+from autograder.common.source import decode_source, is_conflict_marker, split_statements
 from autograder.course import Course
 from autograder.results import Location, Outcome
 from autograder.sandbox.protocol.messages import CallError, Frame
@@ -44,7 +47,10 @@ def explain_error(
                 f"It uses a name that is not defined. If that name is from {library}, by "
                 "`import *`, it may not be used: write the function yourself."
             )
-        return "blocked", f"It hands its work to {library}, so it earns nothing. Write it yourself."
+        return "blocked", (
+            f"It hands its work to {library}, so each check in which it does that earns nothing. "
+            "Write it yourself."
+        )
     if is_unwritten(error, files):
         return "not_attempted", "It is not written yet."
     place = locate(error, files)
@@ -64,10 +70,32 @@ def explain_error(
 
 
 def is_unwritten(error: CallError, files: Mapping[str, bytes]) -> bool:
-    """SciPy raises NotImplementedError too, as for `1 - sparse_matrix`. A stub raises its own."""
+    """A stub raises its own NotImplementedError, whatever the arguments are.
+
+    SciPy raises one too, as for `1 - sparse_matrix`, and so does work that covers only some cases.
+    """
     if "NotImplementedError" not in error.classes:
         return False
-    return all("NotImplementedError" in text for _, text in _real_frames(error, files)[-1:])
+    return all(
+        "NotImplementedError" in text and frame.line not in _reached_by_choice(files[frame.file])
+        for frame, text in _real_frames(error, files)[-1:]
+    )
+
+
+@functools.lru_cache(maxsize=16)
+def _reached_by_choice(source: bytes) -> set[int]:
+    """The lines that raise in a function that may also return before them, or under a condition."""
+    lines = set()
+    statements = (s for s in split_statements(decode_source(source)) if isinstance(s, ast.stmt))
+    for function in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(function, ast.FunctionDef):
+            has_returned = False
+            for statement in function.body:
+                inside = [] if isinstance(statement, DEFINITIONS) else list(ast.walk(statement))
+                if has_returned or not isinstance(statement, ast.Raise):
+                    lines |= {node.lineno for node in inside if isinstance(node, ast.Raise)}
+                has_returned |= any(isinstance(node, ast.Return) for node in inside)
+    return lines
 
 
 def exception_name(error: CallError, trusted: bool) -> str:

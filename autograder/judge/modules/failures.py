@@ -2,15 +2,17 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from autograder.common.compare import Mismatch
 from autograder.course import Course
 from autograder.judge.cases.calls import Case, ChangedArgument, Observation
+from autograder.judge.cases.diagnosis import Answers
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.topics import EDGE_SHARE, Edge, NearMiss, Recast, Scheme
 from autograder.judge.modules.call_errors import is_unwritten
+from autograder.judge.modules.sources import Sources
 from autograder.sandbox.protocol.messages import CallError, Reply
 from autograder.sandbox.trusted.session import Session
 
@@ -47,36 +49,52 @@ class Failure:
 Failures = dict[Case, Failure]
 
 
+def answers_in(tried: Mapping[Case, Failure | None]) -> Answers:
+    return {case: failure.observation if failure else None for case, failure in tried.items()}
+
+
 class Caller:
-    def __init__(self, course: Course, session: Session) -> None:
-        self.course, self.session = course, session
+    """`files` are the student's sources, by the names that a worker's frames have."""
+
+    def __init__(
+        self, course: Course, session: Session, files: Mapping[str, bytes] | None = None
+    ) -> None:
+        self.course, self.session, self.files = course, session, files or session.files
+        self.sources, self.calls = Sources(self.files), 0
         self._patience = 1.0
+        self._cures: set[tuple[str, Recast]] = set()
         self._spent: dict[str, float] = defaultdict(float)
 
-    def observe(self, case: Case, function: str) -> Observation:
+    def observe(self, case: Case, function: str, most_lines: int = 0) -> Observation:
         limits, before = self.course.settings.limits, self.session.seconds_spent
         if self._spent[function] > 2 * limits.large_call_seconds:
             return CallError("timeout")
         seconds = limits.call_seconds * self._patience
+        self.calls += 1
         try:
             return self.session.call(
                 case.steps,
                 limits.large_call_seconds if case.is_large else seconds,
                 idle_seconds=limits.idle_seconds * self._patience,
+                most_lines=most_lines,
             )
         except CallError as error:
-            if error.kind in ("timeout", "idle") and not case.is_free:
+            if error.kind in ("timeout", "idle") and not (case.is_free or most_lines):
                 self._patience = 0.5  # Whatever calls an endless function is endless too.
             return error
         finally:
             self._spent[function] += self.session.seconds_spent - before
 
-    def attempt(self, case: Case, function: str) -> Failure | None:
-        observation = self.observe(case, function)
+    def allow_more_time(self, function: str) -> None:
+        """For another round of its cases."""
+        self._spent.pop(function, None)
+
+    def attempt(self, case: Case, function: str, most_lines: int = 0) -> Failure | None:
+        observation = self.observe(case, function, most_lines)
         if not (fault := case.fault_in(observation)):
             return None
         is_fatal = isinstance(fault, CallError) and (
-            fault.kind != "raised" or is_unwritten(fault, self.session.files)
+            fault.kind != "raised" or is_unwritten(fault, self.files)
         )
         return Failure(case, observation, fault, is_fatal=is_fatal)
 
@@ -130,17 +148,19 @@ class Caller:
         if failure.is_fatal:
             return failure
         if isinstance(failure.fault, ChangedArgument):
-            rule = self.course.assignment.rules.unchanged_arguments or check.rule
-            return replace(failure, cause=_changing(rule))
-        if near_miss := _near_miss(failure, check.scheme):
+            return replace(failure, cause=_changing(failure.case.against_changes or ""))
+        if near_miss := near_miss_in(failure, check.scheme):
             return replace(failure, cause=near_miss)
         is_about_types = bool(_OF_A_WRONG_TYPE & {*getattr(failure.fault, "classes", ())})
-        if not recast or failure.case.is_large or (failure.case.raises and not is_about_types):
+        if not recast or (failure.case.raises and not is_about_types):
             return failure
         for form in check.scheme.all(Recast):
-            if variant := failure.case.recast(form.change):
+            # A large input takes long, so it gets only a form that has cured a small one.
+            is_worth_it = not failure.case.is_large or (check.function, form) in self._cures
+            if is_worth_it and (variant := failure.case.recast(form.change)):
                 again = self.attempt(variant, check.function)
                 if again is None:
+                    self._cures.add((check.function, form))
                     return replace(failure, cause=form.edge)
                 if again.is_fatal:
                     break
@@ -150,7 +170,7 @@ class Caller:
         return failure
 
 
-def _near_miss(failure: Failure, scheme: Scheme) -> NearMiss | None:
+def near_miss_in(failure: Failure, scheme: Scheme) -> NearMiss | None:
     if isinstance(failure.observation, Reply) and not failure.case.raises:
         for near_miss in scheme.all(NearMiss):
             # The answer may be any plain data, and one that `fits` cannot handle does not fit.

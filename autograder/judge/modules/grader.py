@@ -6,7 +6,6 @@ Lending goes only down that order, so no two functions can pass on each other's 
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from typing import cast
 
 from autograder.common.compare import Mismatch
@@ -14,53 +13,20 @@ from autograder.course import Course
 from autograder.judge.cases.calls import Case
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.reference import reference_of
-from autograder.judge.cases.topics import Edge
 from autograder.judge.modules import slips
-from autograder.judge.modules.blame import Assessment, Blame, assess, name_of
+from autograder.judge.modules.accounts import Account
+from autograder.judge.modules.blame import Blame, assess, name_of
 from autograder.judge.modules.call_errors import is_unwritten, source_line
-from autograder.judge.modules.credit import charges
 from autograder.judge.modules.failures import Caller, Failure, Failures
 from autograder.judge.modules.lending import Lender
 from autograder.judge.modules.reference_process import Function, ReferenceProcess
-from autograder.judge.modules.sources import Name, Sources
+from autograder.judge.modules.sources import Name
 from autograder.results import Check, Feedback, Slip
 from autograder.sandbox.protocol.messages import CallError
 from autograder.sandbox.trusted.session import Lent, Session
 
 _MOST_HELPERS_TRIED = 3
 _MOST_SKIPS_SHOWN = 20
-
-
-@dataclass(eq=False)
-class Account:
-    """What one function got wrong, and what `lender` answered for while that was found."""
-
-    name: Name
-    checks: list[SuiteCheck]
-    failures: Failures
-    lender: Lender | None = None
-    relies_on: list[str] = field(default_factory=list)
-    altered_by: list[str] = field(default_factory=list)
-    assessment: Assessment = field(default_factory=Assessment)
-    slips: dict[Blame, list[Slip]] = field(default_factory=dict)
-    paid_as: dict[Blame, Slip] = field(default_factory=dict)
-
-    @property
-    def lent(self) -> Lent:
-        return self.lender.lent if self.lender else {}
-
-    @property
-    def cases(self) -> list[Case]:
-        return [case for check in self.checks for case in check.cases]
-
-    @property
-    def ordinary_failures(self) -> list[Failure]:
-        plain = (f for case, f in self.failures.items() if not (case.edges or case.raises))
-        return [failure for failure in plain if not isinstance(failure.cause, Edge)]
-
-    @property
-    def scored_failures(self) -> list[Failure]:
-        return [failure for case, failure in self.failures.items() if not case.is_free]
 
 
 class ModuleGrader(Caller):
@@ -71,7 +37,6 @@ class ModuleGrader(Caller):
         self.failures: dict[SuiteCheck, Failure] = {}
         self.accounts: list[Account] = []
         self.excused: list[str] = []
-        self.sources = Sources(session.files)
         self._graded: set[Name] = set()
         self._stand_ins: dict[Name, Function | None] = {}
         self._reference = reference_of(course)
@@ -87,7 +52,7 @@ class ModuleGrader(Caller):
         for check in checks:
             functions.setdefault(Name(module, check.function), []).append(check)
         self._graded |= functions.keys()
-        if (file := f"{module}.py") not in self.session.files:
+        if (file := f"{module}.py") not in self.files:
             missing = CallError("missing", file)
             self.failures |= {c: Failure(Case(()), missing, missing) for c in checks}
             message = f"{file} is missing from your submission."
@@ -131,7 +96,7 @@ class ModuleGrader(Caller):
         else:
             self.session.restart(lender.lent)
         lender.borrowed.clear()
-        self._spent.pop(account.name.name, None)
+        self.allow_more_time(account.name.name)
         own, again = account.failures, self.run_in_full(account.checks)
         if lender.borrowed:
             # A caller that makes up for its callee's slip does worse with a right callee.
@@ -187,7 +152,7 @@ class ModuleGrader(Caller):
     def _is_stub(self, account: Account) -> bool:
         return all(
             isinstance(failure.fault, CallError)
-            and is_unwritten(failure.fault, self.session.files)
+            and is_unwritten(failure.fault, self.files)
             and len({frame.function.partition(".")[0] for frame in failure.fault.frames}) <= 1
             for failure in account.failures.values()
         )
@@ -210,17 +175,14 @@ class ModuleGrader(Caller):
             if blame in account.paid_as or (_is_shared(blame) and blame.rule in shared):
                 waived.append(blame)
             shared |= {blame.rule} if _is_shared(blame) else set()
-        for blame, taken in charges(account.checks, account.assessment, waived).items():
+
+        def words_for(blame: Blame) -> Feedback:
             words = Feedback(rule=self.course.cite(blame.rule))
             self.report_fault(words, blame.failures[0].fault, account.name.name)
-            slip = slips.slip_for(blame, account.name, words)
-            if blame in account.paid_as:
-                slip.key = account.paid_as[blame].key
-            account.slips[blame] = [slip.model_copy(update={"points": p}) for p in taken.values()]
-            for check, own in zip(taken, account.slips[blame], strict=True):
-                results[check].slips.append(own)
+            return words
+
+        account.charge(self.course, results, words_for, waived)
         for check in account.checks:
-            slips.sum_up(results[check])
             failed = (account.failures.get(case) for case in check.scored_cases)
             if failure := next(filter(None, failed), None):
                 self.failures[check] = failure
@@ -240,6 +202,11 @@ class ModuleGrader(Caller):
                         paid.setdefault(name_of(blame.topic), own[0])
         return paid
 
+    def lent_alone(self, function: str) -> Lent:
+        """The reference's in place of this one broken function."""
+        broken = [check for check in self.failures if check.function == function]
+        return Lender(self._reference, broken, self._process).lent
+
     def culprit(self, fault: Mismatch | CallError, function: str | None) -> str | None:
         """Another function that failed its own checks, and that the error happened inside."""
         broken = {check.function for check in self.failures} - {function}
@@ -254,7 +221,7 @@ class ModuleGrader(Caller):
         if isinstance(fault, Mismatch):
             words.outcome, words.message = fault.outcome, fault.summary
             return
-        slips.report_error(self.course, words, fault, self.session.files)
+        slips.report_error(self.course, words, fault, self.files)
         # An ordinary exception may be the caller's doing, by way of a bad argument.
         is_callees_fault = (
             fault.kind != "raised" or words.outcome == "not_attempted" or not function

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 
+from scipy import sparse
+
 from autograder.common.compare import Mismatch
 from autograder.common.shown import TooLong, shown
 from autograder.course import Course
-from autograder.judge.cases.pasting import program
+from autograder.judge.cases.calls import ChangedArgument
+from autograder.judge.cases.pasting import argument_in, program
 from autograder.judge.modules.blame import Blame
 from autograder.judge.modules.call_errors import exception_name, explain_error, locate, traceback
 from autograder.judge.modules.failures import Failure
@@ -85,6 +88,7 @@ def describe(
     failure: Failure,
     files: Mapping[str, bytes],
     most_items: int = 250,
+    changed_to: str = "something else",
 ) -> None:
     """Show a failure in full, the worker's own words included."""
     case, observation, fault = failure.case, failure.observation, failure.fault
@@ -100,8 +104,18 @@ def describe(
     if case.expected is ... or not case.steps:
         return
     expected = f"raises {case.raises}" if case.raises else shown(case.expected, most_items)
+    watched = fault.which if isinstance(fault, ChangedArgument) else None
+    if watched:
+        returned, expected = changed_to, shown(argument_in(case.steps, watched), most_items)
     try:
-        call = program(case.steps, most_items)
+        call = program(case.steps, most_items, watched)
+        if not watched and all(
+            map(sparse.issparse, (case.expected, getattr(observation, "value", 0)))
+        ):
+            call += ".toarray()"  # A sparse matrix prints none of its values.
+            returned, expected = (
+                text.replace("sparse.csr_", "np.") for text in (returned, expected)
+            )
     except TooLong:
         result.message += " It takes a large input to show this."
     else:

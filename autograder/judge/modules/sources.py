@@ -10,7 +10,7 @@ from autograder.common.names import altered_by, bound_by, mentioned_by, reached
 from autograder.common.source import decode_source, split_statements
 from autograder.results import Excerpt, Location
 
-_MOST_LINES = 16
+_MOST_LINES = 30
 _MOST_COLUMNS = 160
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
@@ -37,11 +37,12 @@ class Sources:
         return [name for name in reached if name != function]
 
     def excerpt(self, function: Name, location: Location | None = None) -> Excerpt | None:
-        """The definition that holds `location`, or else the function's, past its docstring."""
+        """The innermost definition that holds `location`, or else the function's."""
         module = _module_of(location.file) if location else function.module
         definitions = [n for n in self._statements(module) if isinstance(n, _DEFINITIONS)]
         if location:
-            definitions = [n for n in definitions if n.lineno <= location.line <= _end(n)]
+            inner = (n for top in definitions for n in ast.walk(top) if isinstance(n, _DEFINITIONS))
+            definitions = [n for n in inner if n.lineno <= location.line <= _end(n)]
         else:
             definitions = [n for n in definitions if n.name == function.name]
         if not definitions:
@@ -52,13 +53,14 @@ class Sources:
         if location:
             first = min(max(first, location.line - _MOST_LINES + 4), location.line)
         lines = decode_source(self._files[file]).split("\n")[first - 1 : _end(node)]
-        shown = [line[:_MOST_COLUMNS] for line in lines[:_MOST_LINES]]
+        shown = [line[:_MOST_COLUMNS].rstrip() for line in lines[:_MOST_LINES]]
         more = ["    ..."] if len(lines) > _MOST_LINES else []
         return Excerpt(file=file, line=first, text="\n".join(shown + more))
 
     @cached_property
     def _file_of(self) -> dict[str, str]:
-        return {_module_of(file): file for file in self._files if file.endswith(".py")}
+        """A notebook's answer is a source with no suffix."""
+        return {_module_of(f): f for f in self._files if f.endswith(".py") or "." not in f}
 
     def _statements(self, module: str) -> list[ast.stmt]:
         if module not in self._parsed:
@@ -94,6 +96,8 @@ class Sources:
     def _words_of(self, name: Name) -> set[str]:
         statements = self._definitions_of(name)
         words = {word for statement in statements for word in mentioned_by(statement)}
+        if any(map(_repeats_a_list, statements)):
+            words.add("[]*")
         return words | {name.name} if statements else words
 
     def _next_to(self, name: Name, barred: frozenset[Name]) -> list[Name]:
@@ -106,6 +110,15 @@ class Sources:
 
 def _module_of(file: str) -> str:
     return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def _repeats_a_list(statement: ast.stmt) -> bool:
+    """As `[0] * n` does, or a comprehension of lists."""
+    return any(
+        (isinstance(node, ast.BinOp) and ast.List in (type(node.left), type(node.right)))
+        or (isinstance(node, ast.ListComp) and isinstance(node.elt, ast.ListComp))
+        for node in ast.walk(statement)
+    )
 
 
 def _end(node: ast.stmt) -> int:

@@ -1,35 +1,47 @@
 """One notebook's way: find the answers, call them on the visible cases, then on the hidden ones."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
+from autograder.common.compare import Mismatch
 from autograder.common.notebook.cells import Cell, UnreadableNotebook, read_cells
 from autograder.common.notebook.code_answers import CodeAnswers, Program
 from autograder.course import Course
 from autograder.course.layout import given_code
 from autograder.course.master import Exercise
-from autograder.judge.cases.calls import Case, Observation
-from autograder.judge.modules.failures import Failure
-from autograder.judge.notebook import feedback
-from autograder.judge.notebook.expectations import Cases, Expectation, cases_of
+from autograder.judge.cases.recording import SuiteCheck
+from autograder.judge.feedback.explainer import Explainer
+from autograder.judge.modules import slips
+from autograder.judge.modules.accounts import Account
+from autograder.judge.modules.blame import Blame, assess
+from autograder.judge.modules.failures import Caller
+from autograder.judge.modules.sources import Name
+from autograder.judge.notebook.expectations import check_of, module_for
+from autograder.judge.notebook.feedback import in_cells
 from autograder.judge.written import written_answers
 from autograder.results import Check, Feedback, Outcome
 from autograder.sandbox.protocol.messages import CallError, Step
 from autograder.sandbox.trusted.session import Session
+
+_MOST_ITEMS = 10_000
 
 
 @dataclass
 class _Reading:
     """One definition that the student may have meant, as a module in the worker."""
 
-    function: str
+    exercise: Exercise
     module: str
     program: Program
-    cases: Cases
-    failed: Case | None = None
-    words: Feedback | None = None
+    account: Account
+
+    @property
+    def check(self) -> SuiteCheck:
+        return self.account.checks[0]
 
 
 class NotebookGrader:
@@ -40,11 +52,15 @@ class NotebookGrader:
         self.checks: list[Check] = []
         self.written_answers: dict[str, str] = {}
         self.notes: list[str] = []
+        self.staff_notes: list[str] = []
         self._course = course
         self._readings: list[_Reading] = []
 
     def grade(
-        self, new_session: Callable[[Mapping[str, bytes]], Session], reveal: bool = False
+        self,
+        new_session: Callable[[Mapping[str, bytes]], Session],
+        explainer: Explainer | None = None,
+        reveal: bool = False,
     ) -> None:
         """`reveal` is for staff only: it shows a failed hidden case in full."""
         course, name = self._course, self._course.assignment.notebook or ""
@@ -56,71 +72,108 @@ class NotebookGrader:
         except UnreadableNotebook as error:
             return self._end_all("error", f"{name} cannot be read: {error}.")
         self._readings = [
-            _Reading(
-                e.function, f"answer {e.function} {n}", program, cases_of(e, course.settings.seed)
-            )
-            for e in course.master.exercises
-            for n, program in enumerate(answers.programs(e.function))
+            self._reading(exercise, module_for(exercise.function, number), program)
+            for exercise in course.master.exercises
+            for number, program in enumerate(answers.programs(exercise.function))
         ]
         sources = (reading.program.source for reading in self._readings)
         self.files = given_code(course.assignment, course.layout, sources) | dict(self.files)
         with new_session(self.files) as session:
-            notes = self._run(session, reveal)
-        self.notes = list(dict.fromkeys([*self._duplicates(cells), *notes]))
+            caller = self._caller(session)
+            self.notes = list(dict.fromkeys([*self._duplicates(cells), *self._run(caller)]))
+            self.checks = [
+                self._check_of(exercise, answers, caller, explainer, reveal)
+                for exercise in course.master.exercises
+            ]
         self.written_answers = written_answers(course.master, cells)
-        self.checks = [self._check_of(exercise, answers) for exercise in course.master.exercises]
         self.checks += self._written_checks()
 
     def written_but_failing(self) -> list[_Reading]:
         lost = {check.function for check in self.checks if check.outcome != "passed"}
-        return [reading for reading in self._readings if reading.function in lost]
+        return [reading for reading in self._readings if reading.exercise.function in lost]
 
     def any_failure_passes_in(self, session: Session) -> bool:
         """Each failed case again, in another environment's session."""
-        for reading in self.written_but_failing():
-            session.define(reading.module, reading.program.source)
-            if reading.failed and not reading.failed.fault_in(_observe(session, reading.failed)):
-                return True
-        return False
+        caller = self._caller(session)
+        accounts = (reading.account for reading in self.written_but_failing())
+        return any(caller.passes_any(account.checks, account.failures) for account in accounts)
 
-    def _run(self, session: Session, reveal: bool) -> list[str]:
+    def _reading(self, exercise: Exercise, module: str, program: Program) -> _Reading:
+        check = check_of(self._course, exercise, self._course.settings.seed, module)
+        account = Account(Name(exercise.part, exercise.function), [check], {})
+        return _Reading(exercise, module, program, account)
+
+    def _caller(self, session: Session) -> Caller:
+        sources = {reading.module: reading.program.source for reading in self._readings}
+        for module, source in sources.items():
+            session.define(module, source)
+        encoded = {module: source.encode(errors="replace") for module, source in sources.items()}
+        return Caller(self._course, session, {**session.files, **encoded})
+
+    def _run(self, caller: Caller) -> list[str]:
         """Returns the notes on what was skipped or printed, as far as that is safe."""
-        for reading in self._readings:
-            session.define(reading.module, reading.program.source)
         # A session reports skipped statements only until its worker is first called.
         if loads := [Step(reading.module, "__name__") for reading in self._readings]:
             with suppress(CallError):
-                session.call(loads)
-        for reading in self._readings:
-            self._try(reading, reading.cases.visible, session, is_shown=True)
+                caller.session.call(loads)
+        self._try(caller, is_shown=True)
         # From here on, whatever the worker says could quote a hidden input.
-        notes = [*self._skips(session), *_warnings(session)]
-        for reading in self._readings:
-            if not reading.failed:
-                self._try(reading, reading.cases.hidden, session, is_shown=reveal)
+        notes = [*self._skips(caller.session), *_warnings(caller.session)]
+        self._try(caller, is_shown=False)
         return notes
 
-    def _try(
-        self, reading: _Reading, expected: Sequence[Expectation], session: Session, is_shown: bool
-    ) -> None:
-        for case in (expectation.case(reading.module) for expectation in expected):
-            answer = _observe(session, case)
-            if fault := case.fault_in(answer):
-                describe = feedback.on_visible if is_shown else feedback.on_hidden
-                reading.words = describe(
-                    self._course, Failure(case, answer, fault), reading.program
-                )
-                reading.failed = case
-                return
+    def _try(self, caller: Caller, is_shown: bool) -> None:
+        for reading in self._readings:
+            failures = reading.account.failures
+            if not any(failure.is_fatal for failure in failures.values()):
+                cases = [case for case in reading.check.cases if case.is_shown == is_shown]
+                failures |= caller.run_in_full([replace(reading.check, cases=cases)])
 
-    def _check_of(self, exercise: Exercise, answers: CodeAnswers) -> Check:
-        """It is enough that one reading is right."""
-        blank = self._course.master.blank_check(exercise)
-        endings = [r.words for r in self._readings if r.function == exercise.function]
-        if None in endings:
-            return blank.model_copy(update={"outcome": "passed", "score": exercise.points})
-        words = next(filter(None, endings), None) or _absence(exercise.function, answers)
-        return blank.model_copy(update=words.feedback() | {"rule": words.rule or blank.rule})
+    def _check_of(
+        self,
+        exercise: Exercise,
+        answers: CodeAnswers,
+        caller: Caller,
+        explainer: Explainer | None,
+        reveal: bool,
+    ) -> Check:
+        """The reading that loses least counts."""
+        course, blank = self._course, self._course.master.blank_check(exercise)
+        readings = [reading for reading in self._readings if reading.exercise is exercise]
+        if not readings:
+            words = _absence(exercise.function, answers)
+            return blank.model_copy(update=words.feedback() | {"rule": blank.rule})
+        if not all(reading.account.failures for reading in readings):
+            return slips.passed(blank)
+        for reading in readings:
+            reading.account.assessment = assess(reading.check.cases, reading.account.failures)
+        reading = min(readings, key=lambda reading: reading.account.price(course))
+        account, result = reading.account, slips.passed(blank)
+        account.charge(course, {reading.check: result}, partial(self._words, reading, caller))
+        if explainer and not reading.program.definition.statement.broken:
+            public = [check_of(course, exercise, "public", reading.module)]
+            self.staff_notes += explainer.teach(
+                caller, account, lambda: public, [result], account.checks
+            )
+        slips.sum_up(result)
+        if reveal:
+            failure = next(iter(account.failures.values()))
+            slips.describe(course, result, failure, caller.files, _MOST_ITEMS)
+        for words in (result, *result.slips):
+            in_cells(words, reading.module, reading.program, course.assignment.notebook or "")
+        return result
+
+    def _words(self, reading: _Reading, caller: Caller, blame: Blame) -> Feedback:
+        fault, words = blame.failures[0].fault, Feedback(rule=self._course.cite(blame.rule))
+        if isinstance(fault, Mismatch):
+            words.outcome, words.message = fault.outcome, fault.summary
+            return words
+        slips.report_error(self._course, words, fault, caller.files)
+        # Only if the worker's Python could not parse the definition either.
+        message = reading.program.definition.syntax_error(reading.exercise.function)
+        if message and (fault.kind == "missing" or "SyntaxError" in fault.classes):
+            return Feedback(outcome="error", message=message)
+        return words
 
     def _written_checks(self) -> Iterator[Check]:
         for question in self._course.master.questions:
@@ -148,18 +201,11 @@ class NotebookGrader:
         programs = {
             reading.module: reading.program
             for reading in self._readings
-            if not (reading.failed and reading.program.definition.statement.broken)
+            if not (reading.account.failures and reading.program.definition.statement.broken)
         }
         for file, line, reason in session.skips.values():
             if file in programs and (found := programs[file].locate(line)):
-                yield f"In the notebook, {found[0]} was skipped because {reason.removesuffix('.')}."
-
-
-def _observe(session: Session, case: Case) -> Observation:
-    try:
-        return session.call(case.steps)
-    except CallError as error:
-        return error
+                yield f"In the notebook, {found} was skipped because {reason.removesuffix('.')}."
 
 
 def _absence(function: str, answers: CodeAnswers) -> Feedback:
@@ -171,5 +217,6 @@ def _absence(function: str, answers: CodeAnswers) -> Feedback:
 
 
 def _warnings(session: Session) -> Iterator[str]:
-    if warned := session.usage.warned.decode(errors="replace").strip():
-        yield f"The notebook's answers gave a warning, which costs nothing: {warned[:300]}"
+    """A progress bar goes to the same stream, and is no warning."""
+    if found := re.search(r"\w*Warning: .*", session.usage.warned.decode(errors="replace")):
+        yield f"The notebook's answers gave a warning, which costs nothing: {found[0][:300]}"

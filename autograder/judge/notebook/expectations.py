@@ -2,54 +2,53 @@
 
 import copy
 import hashlib
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from autograder.common.notebook.code_answers import CodeAnswers
+from autograder.course import Course
 from autograder.course.master import HIDDEN_TESTS_BEGIN, Exercise
-from autograder.judge.cases import calls
+from autograder.judge.cases.calls import Case
+from autograder.judge.cases.recording import SuiteCheck
+from autograder.judge.cases.reference import reference_of
 from autograder.sandbox.protocol.messages import Step
 
-
-@dataclass(frozen=True)
-class Expectation:
-    """One `expect(...)` of a test cell. It becomes a case for each answer that is tried."""
-
-    function: str
-    arguments: tuple[Any, ...]
-    expected: Any
-    rule: str
-    _cases: dict[str, calls.Case] = field(default_factory=dict, init=False)
-
-    def case(self, module: str) -> calls.Case:
-        """Kept, so that the arguments are encoded once for a whole class."""
-        if module not in self._cases:
-            step = Step(module, self.function, self.arguments)
-            self._cases[module] = calls.Case((step,), self.expected, rule=self.rule)
-        return self._cases[module]
+GENERAL_RULE = "N0"
 
 
-@dataclass(frozen=True)
-class Cases:
-    visible: list[Expectation]
-    hidden: list[Expectation]
+def module_for(function: str, reading: int) -> str:
+    """A notebook may define a function several times."""
+    return f"answer {function} {reading}"
 
 
-@cache
-def cases_of(exercise: Exercise, seed: int | str) -> Cases:
-    recorded: list[Expectation] = []
+@lru_cache(maxsize=256)
+def check_of(course: Course, exercise: Exercise, seed: int | str, module: str) -> SuiteCheck:
+    """Its cases, the visible ones first. They are kept, so a class's arguments are encoded once."""
+    master, reference, cases = course.master, reference_of(course), list[Case]()
+    reference.define(module, _answers_in(course).programs(exercise.function)[0].source)
+    blank = Case((), against_changes=GENERAL_RULE if GENERAL_RULE in master.rules else None)
 
     def expect(function: str, *arguments: Any, gives: Any, rule: str) -> None:
-        recorded.append(Expectation(function, *copy.deepcopy((arguments, gives)), rule))
+        arguments, gives = copy.deepcopy((arguments, gives))
+        steps = (Step(module, function, arguments),)
+        cases.append(replace(blank, steps=steps, expected=gives, rule=rule, reference=reference))
 
     digest = hashlib.sha256(f"{seed}/{exercise.id}".encode()).digest()
     names = {"np": np, "pd": pd, "expect": expect, "print": lambda *_: None}
     names |= {exercise.function: exercise.function, "COURSE_SEED": int.from_bytes(digest)}
     visible_source, _, hidden_source = exercise.test_source.partition(HIDDEN_TESTS_BEGIN)
     exec(visible_source, names)
-    visible_count = len(recorded)
+    visible_count = len(cases)
     exec(hidden_source, names)
-    return Cases(recorded[:visible_count], recorded[visible_count:])
+    if len(cases) > visible_count:
+        cases[:visible_count] = [replace(case, is_shown=True) for case in cases[:visible_count]]
+    return SuiteCheck(master.blank_check(exercise), False, cases)
+
+
+@lru_cache(maxsize=4)
+def _answers_in(course: Course) -> CodeAnswers:
+    return CodeAnswers(course.master.cells, course.master.outline)

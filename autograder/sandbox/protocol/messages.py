@@ -35,12 +35,16 @@ class Step:
     kwargs: dict[str, Any] = field(default_factory=dict)
     keep: str | None = None
 
+    @property
+    def given(self) -> dict[int | str, Any]:
+        """Each argument, by its position or its name."""
+        return dict([*enumerate(self.args or ()), *self.kwargs.items()])
+
     @cached_property
     def packed(self) -> list[Any]:
         if self.args is None:
             return [self.owner, self.name, None, self.keep]
-        arguments = [*enumerate(self.args), *self.kwargs.items()]
-        encoded = {key: wire.encode(value) for key, value in arguments}
+        encoded = {key: wire.encode(value) for key, value in self.given.items()}
         return [self.owner, self.name, encoded, self.keep]
 
 

@@ -30,6 +30,7 @@ _REPORTED_KINDS: tuple[CallErrorKind, ...] = (
     "memory",
     "output",
     "too_large",
+    "timeout",
 )
 
 

@@ -3,6 +3,7 @@
 A session starts a worker when it needs one, and a new one after an error has ended the last.
 """
 
+import contextlib
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -99,13 +100,17 @@ class Session:
         *,
         idle_seconds: float | None = None,
         watch_arguments: bool = True,
+        most_lines: int = 0,
     ) -> Reply:
-        """Run the steps in order, in one worker, and return the last one's value."""
+        """Run the steps in order, in one worker, and return the last one's value.
+
+        With `most_lines`, the call is traced, and times out after so many of the student's lines.
+        """
         while True:
             try:
                 self._load_owners(steps)
                 self._has_seen_input = True
-                message = ["call", [step.packed for step in steps], watch_arguments]
+                message = ["call", [step.packed for step in steps], watch_arguments, most_lines]
                 reply = self._request(message, seconds, idle_seconds)
             except CallError as error:
                 if not self._skip_culprit(error):
@@ -113,6 +118,12 @@ class Session:
             else:
                 self._loaded.update(step.keep for step in steps if step.keep)
                 return reply
+
+    def trace(self) -> Any:
+        """What the worker says of its last traced call. It may be anything."""
+        with contextlib.suppress(CallError):
+            return self._request(["trace"], None, None).value if self.has_worker else None
+        return None
 
     def _load_owners(self, steps: Sequence[Step]) -> None:
         if self._connection and not self._connection.is_alive:

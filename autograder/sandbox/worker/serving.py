@@ -5,6 +5,7 @@ Student code shares this process and can rewrite all of it. So nothing here is a
 
 import builtins
 import contextlib
+import functools
 import importlib
 import io
 import os
@@ -19,11 +20,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.common.loader import Loader, describe
+from autograder.common.loader import Loader, Skipped, describe
 from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.channel import MAX_REPLY_BYTES, Channel
 from autograder.sandbox.protocol.steps import MissingName, encode_result, perform
 from autograder.sandbox.worker import withheld
+from autograder.sandbox.worker.tracing import TooManyLines, Tracer
 
 WHERE_SIGNAL = signal.SIGUSR2
 MAX_OUTPUT_BYTES = 256 * 2**20
@@ -63,8 +65,11 @@ class _WorkersLoader(Loader):
         attempts = len(withheld.attempts)
         try:
             super().execute(code, namespace)
-        except BaseException:
+        except BaseException as error:
+            used = withheld.attempts[attempts:]
             del withheld.attempts[attempts:]  # A skipped line is no function's doing.
+            if used and isinstance(error, withheld.Withheld):
+                raise Skipped(f"it uses {used[0]}, which is not allowed") from None
             raise
 
 
@@ -109,14 +114,19 @@ class Worker:
             self._timed(self.loader.run, source, name, module)
         return [wire.encode(None), None]
 
-    def _call(self, steps: list[list[Any]], watch_arguments: bool) -> list[Any]:
-        value, changed = perform(steps, self.objects, watch_arguments, self._timed)
+    def _call(self, steps: list[list[Any]], watch_arguments: bool, most_lines: int) -> list[Any]:
+        self.tracer = Tracer(f"{self.loader.folder}{os.sep}", most_lines)
+        invoke = functools.partial(self._timed, *([self.tracer.run] if most_lines else []))
+        value, changed = perform(steps, self.objects, watch_arguments, invoke)
         if withheld.attempts:
             raise withheld.Withheld
         data = encode_result(value)
         if len(data) > MAX_REPLY_BYTES - 2**14:
             raise _Refusal("too_large", type(value).__name__)
         return [data, changed]
+
+    def _trace(self) -> list[Any]:
+        return [wire.encode(self.tracer.report()), None]
 
     def _timed(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         started = _cpu_seconds()
@@ -136,6 +146,8 @@ class Worker:
             return ["withheld", withheld.star_imports[-1], classes, frames]
         if isinstance(error, MissingName):
             return ["missing", str(error), classes, frames]
+        if isinstance(error, TooManyLines):
+            return ["timeout", "", classes, frames]
         if isinstance(error, _Refusal):
             return [*error.args, classes, frames]
         kind = "memory" if isinstance(error, MemoryError) else "raised"

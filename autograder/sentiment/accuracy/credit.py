@@ -26,6 +26,7 @@ class Credit:
     accuracy: float | None
     explanation: str = ""
     staff_note: str | None = None
+    knows_dev: bool = False
 
 
 def credit_for(
@@ -49,12 +50,13 @@ def credit_for(
         f"Its dev accuracy is {own:.4f} (the reference's {expected:.4f}). It agrees with the "
         f"reference by {on_dev:.2f} on dev and {on_secret:.2f} on secret sentences (0 is chance)."
     )
-    is_one_sided = on_secret < min(_WEAK_AGREEMENT, on_dev / 2 - 0.1)
+    is_one_sided = on_dev > 0 and on_secret < min(_WEAK_AGREEMENT, on_dev / 2 - 0.1)
     if is_one_sided or _knows_dev(predicted, votes, reference_votes):
         return Credit(
             None,
             "Your pipeline treats dev sentences differently from others.",
             f"The pipeline does better on dev than elsewhere: memorised answers? {figures}",
+            knows_dev=True,
         )
     is_no_knn = classifier_is_broken and on_secret < CLOSE_AGREEMENT
     if is_no_knn or on_secret < LEAST_AGREEMENT:

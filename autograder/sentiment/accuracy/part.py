@@ -10,16 +10,20 @@ from autograder.common.compare import Mismatch
 from autograder.judge.modules.call_errors import traceback
 from autograder.judge.modules.grader import ModuleGrader
 from autograder.judge.plugins import Plugin
-from autograder.results import Check, Result
+from autograder.results import Check, Feedback, Result
 from autograder.sandbox.protocol.messages import CallError
-from autograder.sentiment.accuracy.credit import CLOSE_AGREEMENT, agreement, credit_for
+from autograder.sentiment.accuracy import second_run
+from autograder.sentiment.accuracy.credit import CLOSE_AGREEMENT, Credit, agreement, credit_for
 from autograder.sentiment.accuracy.held_out_score import score_predictions
 from autograder.sentiment.accuracy.reference_votes import ReferenceVotes
+from autograder.sentiment.accuracy.second_run import Run
 from autograder.sentiment.accuracy.student_pipeline import StudentPipeline
 from autograder.sentiment.accuracy.teaching_examples import teaching_examples
 from autograder.sentiment.accuracy.thresholds import Thresholds, thresholds_for, with_best_settings
 from autograder.sentiment.common.hyperparameters import BASELINE
 from autograder.submission import Submission
+
+Targets = list[tuple[Check, float]]
 
 _CHECKS = (
     ("baseline", "The baseline pipeline reaches its dev accuracy", "A1", 7),
@@ -101,54 +105,83 @@ class AccuracyJudge(Plugin):
         baseline, *steps = checks = self.blank_checks()
         grade = AccuracyGrade(checks)
         self._pipeline.start(grader.session)
-        runs: dict[str, np.ndarray | CallError | Mismatch] = {}
+        runs: dict[str, Run] = {}
         for name, targets in {
             "the baseline": [(baseline, self._thresholds.baseline)],
             "FINAL_SETTINGS": list(zip(steps, self._thresholds.steps, strict=True)),
         }.items():
-            accuracy = None
+            accuracy, settings, is_honest = None, None, True
             try:
-                settings = BASELINE
-                if name == "FINAL_SETTINGS":
-                    settings = self._pipeline.final_settings(grader.session)
+                is_final = name == "FINAL_SETTINGS"
+                settings = self._pipeline.final_settings(grader.session) if is_final else BASELINE
                 if str(settings) not in runs:
                     runs[str(settings)] = self._attempt(grader, settings)
                 if isinstance(run := runs[str(settings)], Exception):
                     raise run
-                accuracy, staff_note = self._score(grader, run, settings, targets)
+                credit = self._credit(grader, run, settings)
+                accuracy, is_honest = credit.accuracy, not credit.knows_dev
+                staff_note = self._score(credit, run, settings, targets)
                 grade.staff_notes += [f"Accuracy with {name}: {staff_note}"] if staff_note else []
             except (CallError, Mismatch) as fault:
                 for check, _ in targets:
                     grader.report_fault(check, fault)
                     if isinstance(fault, CallError):
                         grade.errors[check.id] = fault
+                        check.caused_by = check.caused_by or _out_of_memory_in(fault)
             grade.accuracies.append(accuracy)
+            if settings and is_honest:
+                self._give_a_second_run(grader, settings, runs[str(settings)], targets)
         return grade
 
-    def _attempt(
-        self, grader: ModuleGrader, settings: dict[str, Any]
-    ) -> np.ndarray | CallError | Mismatch:
+    def _give_a_second_run(
+        self, grader: ModuleGrader, settings: dict[str, Any], first: Run, targets: Targets
+    ) -> None:
+        """One slip costs once. Without credit for it, this shows only what a waiver returns."""
+        lost = [(check, threshold) for check, threshold in targets if not check.score]
+        if not (lost and (lent := second_run.to_lend(grader, settings, first))):
+            return
+        reference, blamed = self.reference_votes, ", ".join(second_run.to_blame(lent, first))
+        accuracy = reference.accuracy(reference.votes(settings).predicted)
+        if any(accuracy >= threshold for _, threshold in lost):
+            run = second_run.run_with(lent, grader, self._pipeline, reference, settings)
+            credit = None if isinstance(run, Exception) else self._credit(grader, run, settings)
+            accuracy = (credit and credit.accuracy) or 0
+        for check, threshold in lost:
+            check.caused_by = blamed if accuracy >= threshold else None
+            if not check.caused_by:
+                check.message += f" A correct {blamed} would not be enough for this target."
+            elif all(account.has_credit for account in lent):
+                again = f"With a correct {blamed}, your pipeline reaches {accuracy:.4f}"
+                if settings is BASELINE:
+                    check.score = check.max_score / 2
+                    check.message = f"{check.message} {again}, so you get half of these points."
+                else:
+                    passed = {"outcome": "passed", "message": f"{again}, so your settings count."}
+                    vars(check).update(Feedback().feedback() | passed, rule=check.rule)
+                    check.score = check.max_score
+
+    def _attempt(self, grader: ModuleGrader, settings: dict[str, Any]) -> Run:
         try:
             return np.array(self._pipeline.predict(grader, settings))
         except (CallError, Mismatch) as fault:
             return fault
 
-    def _score(
-        self,
-        grader: ModuleGrader,
-        predicted: np.ndarray,
-        settings: dict[str, Any],
-        targets: list[tuple[Check, float]],
-    ) -> tuple[float | None, str | None]:
-        """The credited accuracy, and a note for staff if a defence came into play."""
+    def _credit(
+        self, grader: ModuleGrader, predicted: np.ndarray, settings: dict[str, Any]
+    ) -> Credit:
         reference_votes, votes = self.reference_votes, self.reference_votes.votes(settings)
         is_knn = (
             votes.allow(predicted).all()
             or agreement(predicted, votes, ~reference_votes.is_dev) >= CLOSE_AGREEMENT
             or self._pipeline.votes_among_neighbors(grader.session, settings["metric"])
         )
-        credit = credit_for(predicted, votes, reference_votes, classifier_is_broken=not is_knn)
-        own, withheld = reference_votes.accuracy(predicted), []
+        return credit_for(predicted, votes, reference_votes, classifier_is_broken=not is_knn)
+
+    def _score(
+        self, credit: Credit, predicted: np.ndarray, settings: dict[str, Any], targets: Targets
+    ) -> str | None:
+        """Returns a note for staff if a defence came into play."""
+        own, withheld = self.reference_votes.accuracy(predicted), []
         for check, threshold in targets:
             check.outcome, check.message = "failed", credit.explanation
             if credit.accuracy is not None:
@@ -158,11 +191,18 @@ class AccuracyJudge(Plugin):
                     check.outcome, check.score = "passed", check.max_score
             if own >= threshold and not check.score:
                 withheld.append(f"{threshold:.2f}")
-        if withheld and not votes.allow(predicted).all():
+        if withheld and not self.reference_votes.votes(settings).allow(predicted).all():
             cause = credit.staff_note or (
                 f"A faulty pipeline scores {own:.4f}, but a correct one only "
                 f"{credit.accuracy:.4f}, and the lower counts."
             )
             lost = f"It reached {' and '.join(withheld)} but got no points for that."
-            return credit.accuracy, f"{cause} {lost} If the work is honest, override it."
-        return credit.accuracy, credit.staff_note and f"{credit.staff_note} It reached no target."
+            return f"{cause} {lost} If the work is honest, override it."
+        return credit.staff_note and f"{credit.staff_note} It reached no target."
+
+
+def _out_of_memory_in(error: CallError) -> str | None:
+    """A function may pass its own checks, and still not fit the corpus in memory."""
+    inside = (frame.function.partition(".")[0] for frame in reversed(error.frames))
+    found = (name for name in inside if name in second_run.FUNCTIONS and error.kind == "memory")
+    return next(found, None)

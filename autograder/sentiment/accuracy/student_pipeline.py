@@ -11,7 +11,7 @@ from autograder.common.compare import Mismatch, as_array
 from autograder.course.settings import Limits
 from autograder.judge.modules.grader import ModuleGrader
 from autograder.sandbox.protocol.messages import CallError, Step
-from autograder.sandbox.trusted.session import Session
+from autograder.sandbox.trusted.session import Lent, Session
 from autograder.sentiment.accuracy.reference_votes import QUERIES_PER_BATCH
 from autograder.sentiment.common import pipeline_driver
 from autograder.sentiment.common.hyperparameters import read_final_settings
@@ -36,8 +36,8 @@ class StudentPipeline:
         self._build_trial = Step(_DRIVER, "Pipeline", trial, keep="trial")
 
     @staticmethod
-    def start(session: Session) -> None:
-        session.restart()
+    def start(session: Session, lent: Lent | None = None) -> None:
+        session.restart(lent)
         session.define(_DRIVER, _DRIVER_SOURCE)
 
     def final_settings(self, session: Session) -> dict[str, Any]:
@@ -47,20 +47,20 @@ class StudentPipeline:
             raise Mismatch("FINAL_SETTINGS['k'] is more than the number of training rows.")
         return settings
 
-    def predict(self, grader: ModuleGrader, settings: dict[str, Any]) -> list[int]:
-        """A class number for each query, or -1 for something that is no label."""
+    def predict(self, grader: ModuleGrader, settings: dict[str, Any], **ready: Any) -> list[int]:
+        """A class number for each query, or -1 for what is no label. `ready` goes to `fit`."""
         session, limits = grader.session, self._limits
         require_files(session, "vectorization.py", "knn.py")
         starts = range(0, self._n_queries, QUERIES_PER_BATCH)
         budget = Budget(session, limits.pipeline_seconds)
         # Allow for uneven batches, but do not wait minutes for one that will never end.
         per_batch = max(limits.large_call_seconds, 3 * limits.pipeline_seconds / len(starts))
-        if any(failure.is_runaway for failure in grader.failures.values()):
+        if not ready and any(failure.is_runaway for failure in grader.failures.values()):
             fit = Step("trial", "fit", (settings | {"k": 1, "min_df": 1},))
             predict = Step("trial", "predict", (0, 4))
             budget.call(limits.call_seconds, self._build_trial, fit, predict)
         build = [] if session.has("pipeline") else [self._build]
-        budget.call(limits.pipeline_seconds, *build, Step("pipeline", "fit", (settings,)))
+        budget.call(limits.pipeline_seconds, *build, Step("pipeline", "fit", (settings,), ready))
         predicted = []
         for start in starts:
             stop = min(start + QUERIES_PER_BATCH, self._n_queries)

@@ -15,29 +15,37 @@ class Pipeline:
         self.texts, self.labels = (train, queries), labels
         self.docs: dict[bool, list[list[list[str]]]] = {}
 
-    def fit(self, settings: dict[str, Any]) -> None:
+    def fit(self, settings: dict[str, Any], counts: Any = None, vectors: Any = None) -> None:
+        """Given `counts` or `vectors`, it starts from there."""
         self.model = self.queries = None
-        train, self.queries = self.vectorize(import_module("vectorization"), settings)
+        if vectors is None:
+            vectors = self.vectorize(import_module("vectorization"), settings, counts)
+        train, self.queries = vectors
         self.model = import_module("knn").KNNClassifier(settings["k"], settings["metric"])
         self.model.fit(train, self.labels.copy())
 
     def predict(self, start: int, stop: int) -> Any:
         return self.model.predict(self.queries[start:stop])  # type: ignore[union-attr,index]
 
-    def vectorize(self, module: Any, settings: dict[str, Any]) -> list[sparse.csr_array]:
+    def vectorize(
+        self, module: Any, settings: dict[str, Any], counts: Any = None
+    ) -> list[sparse.csr_array]:
+        matrices = list(map(_csr, counts)) if counts else self._count(module, settings)
+        if settings["tfidf"]:
+            idf = np.asarray(module.inverse_document_frequency(matrices[0].copy())).ravel()
+            matrices = [_csr(module.tfidf(rows, idf.copy())) for rows in matrices]
+        return matrices
+
+    def _count(self, module: Any, settings: dict[str, Any]) -> list[sparse.csr_array]:
         stem = settings["stem"]
         if stem not in self.docs:
             self.docs.clear()
             self.docs[stem] = [[list(module.preprocess(t, stem)) for t in ts] for ts in self.texts]
         vocabulary = dict(module.build_vocabulary(self.docs[stem][0], settings["min_df"]))
-        matrices = [
+        return [
             _csr(module.count_matrix(docs, vocabulary, settings["binary"]))
             for docs in self.docs[stem]
         ]
-        if settings["tfidf"]:
-            idf = np.asarray(module.inverse_document_frequency(matrices[0].copy())).ravel()
-            matrices = [_csr(module.tfidf(counts, idf.copy())) for counts in matrices]
-        return matrices
 
 
 def _csr(matrix: Any) -> sparse.csr_array:

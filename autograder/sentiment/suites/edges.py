@@ -1,6 +1,8 @@
 """The unusual inputs and near misses that several of the suites meet."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,8 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from autograder.common.compare import is_same
+from autograder.judge.cases.likeness import is_rounded, numbers_in
 from autograder.judge.cases.topics import Edge, NearMiss, Recast, Symptom
-from autograder.judge.feedback.likeness import is_rounded, numbers_in
 
 
 def _labels(argument: Any) -> list[Any]:
@@ -100,9 +102,14 @@ def empty_row(rule: str, advice: str) -> Edge:
     return Edge(rule, "a row is empty", advice, has_one)
 
 
-def tie(rule: str) -> Edge:
+def is_tied(labels: Any) -> bool:
+    counts = sorted(Counter(_labels(labels)).values())
+    return len(counts) > 1 and counts[-1] == counts[-2]
+
+
+def tie(rule: str, holds: Callable[[Any], object] | None = None) -> Edge:
     advice = "Of the labels that are commonest, take the smallest, wherever it stands."
-    return Edge(rule, "labels tie", advice)
+    return Edge(rule, "labels tie", advice, holds=holds)
 
 
 def other_storage(rule: str, wanted: str) -> NearMiss:
@@ -124,7 +131,7 @@ def other_axes(rule: str) -> NearMiss:
     return NearMiss(rule, "returns a matrix for a vector", advice, fits)
 
 
-DENSE_WORDS = ("toarray", "todense", "zeros", "empty")
+DENSE_WORDS = ("toarray", "todense", "zeros", "empty", "[]*")
 
 
 def wide() -> sparse.csr_array:

@@ -9,9 +9,10 @@ import pandas as pd
 
 from autograder.common.compare import is_same
 from autograder.judge.cases.calls import Case
+from autograder.judge.cases.likeness import is_reordered, numbers_in
 from autograder.judge.cases.topics import EDGE_SHARE, NearMiss, Symptom
-from autograder.judge.feedback.likeness import is_reordered, numbers_in
 from autograder.sentiment.suites.helpers import lengths
+from autograder.sentiment.suites.neighbors import model_in
 
 
 def _is_stemmed(tokens: Any, case: Case) -> bool:
@@ -92,8 +93,11 @@ def _by_metric(metric: str) -> Any:
     )
 
 
-def _metric_of(case: Case) -> str:
-    return next(argument for argument in case.arguments if isinstance(argument, str))
+def _refuses_its_metric(case: Case, answer: Any) -> bool:
+    (metric,) = (argument for argument in case.arguments if isinstance(argument, str))
+    is_named = re.search(f"metric|{metric}", answer.detail, re.IGNORECASE)
+    refusals = ("NotImplementedError", *(("ValueError", "KeyError") if is_named else ()))
+    return not case.raises and answer.classes[0] in refusals
 
 
 FALLBACKS = [
@@ -107,40 +111,22 @@ FALLBACKS = [
 OF_METRICS = (
     Symptom(
         "lacks_a_metric",
-        "You refuse this metric, but it is one of the three that the handout asks for.",
-        lambda case, answer: (
-            not case.raises
-            and answer.classes[0] in ("ValueError", "KeyError")
-            and re.search(f"metric|{_metric_of(case)}", answer.detail, re.IGNORECASE)
-        ),
-    ),
-    Symptom(
-        "fails_on_jaccard",
-        "It goes wrong with the Jaccard metric. Work the example by hand, with sets of words.",
-        lambda case, _: _metric_of(case) == "jaccard",
-        is_vague=True,
-    ),
-    Symptom(
-        "fails_on_euclidean",
-        "It goes wrong with the Euclidean metric. Work the example by hand.",
-        lambda case, _: _metric_of(case) == "euclidean",
-        is_vague=True,
+        "It refuses this metric, which is one of the three that the handout asks for.",
+        _refuses_its_metric,
     ),
 )
 
 
 def _wins_or_ties(got: Any, case: Case) -> bool:
-    """For a classifier that was fitted once. Rows as far as the last neighbour may count or not."""
-    (built, fitted, asked), knn = case.steps, case.reference_module("knn")
-    model, labels = knn.KNNClassifier(**built.kwargs), np.asarray(fitted.args[1])  # type: ignore[index]
-    distances = knn.pairwise_distances(case.arguments[-1], fitted.args[0], model.metric)  # type: ignore[index]
+    """Rows as far as the last neighbour may count or not."""
+    model, labels, distances = model_in(case)
     for label, row in zip(got, distances, strict=True):
         last = np.sort(row)[model.k - 1]
         possible, certain = row <= last + 1e-9, row < last - 1e-9
         rivals = Counter(labels[possible if possible.sum() == model.k else certain])
         if np.sum(labels[possible] == label) < max(rivals.values(), default=1):
             return False
-    return asked.name == "predict"
+    return case.steps[-1].name == "predict"
 
 
 BREAKS_TIES_OTHERWISE = NearMiss(
@@ -152,14 +138,30 @@ BREAKS_TIES_OTHERWISE = NearMiss(
 )
 
 
+def _has_one_too_many(got: Any, case: Case) -> bool:
+    model, labels, distances = model_in(case)
+    votes = labels[np.argsort(distances, axis=1, kind="stable")[:, : model.k + 1]]
+    winners = case.reference_module("knn").majority_vote(votes)
+    # Rows at one distance may come in another order.
+    return case.steps[-1].name == "predict" and np.mean(winners == np.asarray(got)) >= 0.9
+
+
+ONE_TOO_MANY = NearMiss(
+    "K11",
+    "lets one neighbour too many vote",
+    "Your predictions are those of k + 1 neighbours. Exactly k must vote.",
+    _has_one_too_many,
+)
+
+
 def _are_unsorted(got: Any, case: Case) -> bool:
     order = np.argsort(got[0], axis=1)
-    case.compare([np.take_along_axis(np.asarray(half), order, 1) for half in got], case.expected)
+    case.comparison([np.take_along_axis(np.asarray(half), order, 1) for half in got], case.expected)
     return True
 
 
 def _are_swapped(got: Any, case: Case) -> bool:
-    case.compare(got[::-1], case.expected)
+    case.comparison(got[::-1], case.expected)
     return isinstance(case.expected, tuple)
 
 

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from autograder.common.compare import Comparison, Mismatch, as_array, as_sequence, is_same, same
+from autograder.judge.cases.calls import ByInput, Case
 from autograder.sentiment.accuracy.ties import possible_winners
 
 
-def distances_by(metric: str, *matrices: Any) -> Comparison:
+def _distances_by(metric: str, *matrices: Any) -> Comparison:
     """Euclidean distances are compared squared: a root magnifies float32's error near zero."""
     if metric != "euclidean":
         return same
@@ -23,7 +24,7 @@ def distances_by(metric: str, *matrices: Any) -> Comparison:
     return compare
 
 
-def nearest_by(all_distances: np.ndarray, same_distances: Any) -> Comparison:
+def _nearest_by(all_distances: np.ndarray, same_distances: Any) -> Comparison:
     """Any distinct rows will do, if they really lie at the right distances."""
 
     def compare(got: Any, expected: tuple[np.ndarray, np.ndarray]) -> None:
@@ -45,7 +46,7 @@ def nearest_by(all_distances: np.ndarray, same_distances: Any) -> Comparison:
     return compare
 
 
-def votes_by(all_distances: np.ndarray, y: Any, k: int) -> Comparison:
+def _votes_by(all_distances: np.ndarray, y: Any, k: int) -> Comparison:
     """Each prediction must win the vote under some order of ties."""
     labels, classes = np.unique(np.asarray(y), return_inverse=True)
     valid = [labels[possible_winners(row, classes, len(labels), k)[0]] for row in all_distances]
@@ -61,3 +62,34 @@ def votes_by(all_distances: np.ndarray, y: Any, k: int) -> Comparison:
         same(predictions, np.array(nearest_valid))
 
     return compare
+
+
+def model_in(case: Case) -> tuple[Any, Any, np.ndarray]:
+    """The reference's classifier, its last labels, and the distances of the queries."""
+    knn, built = case.reference_module("knn"), case.steps[0]
+    train, y = next(s.args for s in case.steps[::-1] if (s.owner, s.name) == ("model", "fit")) or ()
+    model = knn.KNNClassifier(**built.kwargs)
+    return model, np.asarray(y), knn.pairwise_distances(case.arguments[-1], train, model.metric)
+
+
+def _metric_of(case: Case) -> str:
+    return case.steps[0].kwargs.get("metric", "cosine")
+
+
+def _distances(case: Case) -> Comparison:
+    return _distances_by(_metric_of(case), *case.arguments[:2])
+
+
+def _nearest(case: Case) -> Comparison:
+    knn = case.reference_module("knn")
+    return _nearest_by(
+        knn.pairwise_distances(*case.arguments[:2], _metric_of(case)), _distances(case)
+    )
+
+
+def _votes(case: Case) -> Comparison:
+    model, y, distances = model_in(case)
+    return _votes_by(distances, y, model.k)
+
+
+DISTANCES, NEAREST, VOTES = map(ByInput, (_distances, _nearest, _votes))

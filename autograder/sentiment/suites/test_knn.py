@@ -9,7 +9,7 @@ from autograder.judge.cases.recording import points
 from autograder.judge.cases.topics import Edge, MemoryTrial, needs, rule
 from autograder.sentiment.common.hyperparameters import METRICS
 from autograder.sentiment.suites import edges, helpers, near_misses
-from autograder.sentiment.suites.neighbors import distances_by, nearest_by, votes_by
+from autograder.sentiment.suites.neighbors import DISTANCES, NEAREST, VOTES, model_in
 
 BUILDING_BLOCKS = ("pairwise_distances", "nearest_neighbors", "majority_vote", "term_contributions")
 HELPERS = helpers.OF_ROWS
@@ -45,6 +45,17 @@ FITTED_AGAIN = Edge(
     "a classifier is fitted twice, or there are two",
     "Each classifier keeps its own training rows, and `fit` replaces them.",
 )
+
+
+def rows_tie(case):
+    return any(map(edges.is_tied, case.arguments[0]))
+
+
+def neighbors_tie(case):
+    model, labels, distances = model_in(case)
+    return any(map(edges.is_tied, labels[np.argsort(distances)[:, : model.k]]))
+
+
 STAY_SPARSE = MemoryTrial(
     "A1",
     "It makes the training rows dense. That is fine for a few rows, but the training set would "
@@ -83,6 +94,7 @@ SCHEME = {
         edges.STRINGS,
         edges.ANY_INTEGERS,
         *edges.CONTAINERS,
+        near_misses.ONE_TOO_MANY,
         near_misses.BREAKS_TIES_OTHERWISE,
         *near_misses.OF_METRICS,
     ),
@@ -106,16 +118,13 @@ def real_vectors(vectorization, draw, n_queries, n_train):
 
 
 def finds_neighbors(knn, queries, train, k, **metric):
-    distances = knn.pairwise_distances(queries, train, **metric).expected
-    compare = nearest_by(distances, distances_by(metric.get("metric"), queries, train))
     with needs(RULE_OF[metric.get("metric", "cosine")]):
-        return knn.nearest_neighbors(queries, train, k, **metric).matches_reference(compare)
+        return knn.nearest_neighbors(queries, train, k, **metric).matches_reference(NEAREST)
 
 
-def predicts(knn, model, queries, train, y, k=5, metric="cosine"):
-    distances = knn.pairwise_distances(queries, train, metric).expected
+def predicts(model, queries, metric="cosine"):
     with needs(RULE_OF[metric]):
-        return model.then("predict", queries).matches_reference(votes_by(distances, y, k))
+        return model.then("predict", queries).matches_reference(VOTES)
 
 
 @points(2, "pairwise_distances", rule="K1")
@@ -162,7 +171,7 @@ def test_euclidean_distance(knn, draw):
     ):
         distances = knn.pairwise_distances(*matrices, metric="euclidean")
         with kind:
-            assert distances.matches_reference(distances_by("euclidean", *matrices))
+            assert distances.matches_reference(DISTANCES)
 
 
 @points(1, "pairwise_distances", rule="K4")
@@ -240,7 +249,7 @@ def test_the_commonest_label_wins(knn, draw):
 def test_a_tied_vote_goes_to_the_smallest_label(knn, draw):
     """Gives a tied vote to the smallest of the tied labels"""
     for *_, low, high in draw.class_sets():
-        with edges.tie("K8"):
+        with edges.tie("K8", rows_tie):
             assert knn.majority_vote(np.array([[high, low], [low, high]])).matches_reference()
     for classes in draw.class_sets()[1:]:
         smallest, low, high = classes
@@ -248,7 +257,7 @@ def test_a_tied_vote_goes_to_the_smallest_label(knn, draw):
             [high, low, smallest, low, high],
             *draw.neighbor_labels(classes, draw.size(0, 12), 5),
         ]
-        with edges.tie("K8"):
+        with edges.tie("K8", rows_tie):
             assert knn.majority_vote(np.array(rows)).matches_reference()
 
 
@@ -296,7 +305,13 @@ def test_predict_votes_among_k_neighbors(knn, draw):
         train = draw.matrix(draw.size(settings.get("k", 5) + 1, 36), columns, float)
         y = np.array(draw.labels([0, 1, 2], train.shape[0]))
         model = knn.KNNClassifier(**settings).then("fit", train, y)
-        assert predicts(knn, model, queries, train, y, **settings)
+        assert predicts(model, queries, settings.get("metric", "cosine"))
+    # A set yields the largest of these labels first.
+    smallest, low, high = draw.class_sets()[1]
+    train = sparse.csr_array([[draw.randint(4, 9), 1], [2, 1], [1, 1], [0, 1]])
+    model = knn.KNNClassifier(k=3).then("fit", train, np.array([high, low, smallest, smallest]))
+    with edges.tie("K8", neighbors_tie):
+        assert predicts(model, sparse.csr_array([[1, 0]]))
 
 
 @points(1, "KNNClassifier", rule="K11")
@@ -309,13 +324,13 @@ def test_predict_uses_the_labels_it_was_last_given(knn, draw):
     _, integers, strings = (draw.labels(c, train.shape[0]) for c in draw.class_sets())
     for y in (strings, draw.series(integers), draw.series(strings)):
         model = knn.KNNClassifier(k=1).then("fit", train, y)
-        assert predicts(knn, model, queries, train, y, k=1)
+        assert predicts(model, queries)
     other_data = (sparse.vstack([queries[:1], train[:1]], "csr"), [0, 1])
     y = np.array(integers)
     model = knn.KNNClassifier(k=1).then("fit", *other_data).then("predict", queries)
     with FITTED_AGAIN:
-        assert predicts(knn, model.then("fit", train, y), queries, train, y, k=1)
+        assert predicts(model.then("fit", train, y), queries)
     model = knn.KNNClassifier(k=1).then("fit", train, y)
     model = model.meanwhile(knn.KNNClassifier(k=2).then("fit", *other_data))
     with FITTED_AGAIN:
-        assert predicts(knn, model, train, train, y, k=1)
+        assert predicts(model, train)

@@ -8,7 +8,7 @@ import pytest
 from autograder.judge.cases.recording import points
 from autograder.judge.cases.topics import Edge, rule
 from autograder.sentiment.suites import helpers
-from autograder.sentiment.suites.edges import CONTAINERS, LABELS, ROUNDED, tie
+from autograder.sentiment.suites.edges import CONTAINERS, LABELS, ROUNDED, is_tied, tie
 
 BUILDING_BLOCKS = (
     "confusion_counts",
@@ -38,7 +38,8 @@ ONE_CLASS = Edge("M3", "only one class occurs", "All four counts are due, even t
 OTHER_POSITIVE = Edge(
     "M3",
     "`positive` is given",
-    "Any label can be the positive one, even 0. Pass `positive` on to whatever you call.",
+    "Any label can be the positive one, even 0, and every other label is then negative.",
+    holds=lambda case: case.steps[0].kwargs,
 )
 ONE_SIDED = Edge(
     "M8", "a label is in only one vector", "Take the labels of `y_true` and of `y_pred` together."
@@ -197,7 +198,7 @@ def test_baseline_takes_the_smallest_of_tied_labels(metrics, draw):
     for *others, low, high in draw.class_sets():
         y_true = draw.shuffled([low] * draw.size(1, 4) + [high] * draw.size(2, 19))
         for y_train in ([high, low, low, high], [low, high, high, low]):
-            with tie("M9"):
+            with tie("M9", lambda case: is_tied(case.arguments[0])):
                 assert metrics.majority_baseline(y_train + others, y_true).matches_reference()
     with NO_LABELS:
         assert metrics.majority_baseline(draw.labels([0, 1], draw.size(3, 9)), []) == 0.0

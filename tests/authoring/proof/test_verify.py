@@ -6,7 +6,7 @@ from autograder.authoring.proof import natural, sample_solutions, several_slips
 from autograder.authoring.proof.claims import render
 from autograder.authoring.proof.verify import proof_from
 from autograder.errors import SetupError
-from autograder.judge.feedback.known_mistakes import Mistake, mistakes
+from autograder.judge.cases.known_mistakes import Mistake, mistakes
 from autograder.results import Check, Slip
 from tests.support.bundled import ASSIGNMENT, COURSE, FOLDERS
 from tests.support.edits import MODULES, REFERENCE

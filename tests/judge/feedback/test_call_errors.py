@@ -92,7 +92,8 @@ def test_an_endless_loop_is_located_and_spares_later_modules(judge):
     assert losers(result, MODULES) == {"majority_vote"}
     assert "while True: pass" in checks_of(result, "majority_vote")[0].traceback
     waiting = [c for c in result.checks if c.part == "accuracy"]
-    assert {(c.outcome, c.caused_by) for c in waiting} == {("timeout", "majority_vote")}
+    assert {c.outcome for c in waiting} == {"timeout"} and waiting[0].caused_by == "majority_vote"
+    assert "while True" in checks_of(result, "majority_vote")[0].slips[0].excerpt.text
 
 
 def test_a_syntax_error_costs_its_function_and_names_the_line(judge):

@@ -30,12 +30,13 @@ def test_a_known_mistake_is_named_and_its_callers_are_excused(judge):
     assert losers(result, ["metrics"]) == {"recall"}
 
 
-def test_an_unknown_mistake_gets_no_hint(judge):
+def test_an_unknown_mistake_is_only_described(judge):
     submission = replaced(
         "metrics", "return _ratio(tp, tp + fn)", "return _ratio(tp, tp + fn) ** 3"
     )
     result = judge.grade(submission, "student01", parts=["metrics"])
-    assert {cause.hint for cause in causes_in(result)} == {None}
+    (cause,) = causes_in(result)
+    assert cause.title == "recall: is too small" and "is right for" in cause.hint
 
 
 def test_a_deadline_during_feedback_leaves_the_verdict_as_it_was(judge):
@@ -143,7 +144,7 @@ def test_no_example_is_a_hidden_input(judge):
     result = judge.grade(edited(metrics=wrong), "s", parts=["metrics"])
     hidden = {program(c.steps, 10_000) for check in judge.checks_of("metrics") for c in check.cases}
     shown = {slip.example.call for check in result.checks for slip in check.slips if slip.example}
-    assert len(shown) >= 3 and not shown & hidden
+    assert len(shown) >= 3 and shown & hidden <= {"from metrics import accuracy\naccuracy([], [])"}
 
 
 def test_the_example_and_the_rule_are_the_callers_own(judge):

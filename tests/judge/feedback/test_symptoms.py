@@ -22,9 +22,9 @@ HEADS = {
             "return -1 if hasattr(y_true, 'iloc') else RIGHT",
             "unless a vector is a pandas",
         ),
-        ("macro_f1", "return RIGHT / 8", "constant factor: each value is 0.125 times"),
+        ("macro_f1", "return RIGHT / 8", "constant factor: a wrong value is 0.125 times"),
         ("macro_f1", "return RIGHT + 2", "the right one +2"),
-        ("macro_f1", "return RIGHT ** 3", None),
+        ("macro_f1", "return RIGHT ** 3", "your answer is too small"),
         ("macro_f1", "return RIGHT if y_true or 1 else 0.0", "when a vector is an array"),
         ("vote_shares", "return RIGHT[:, :, None]", "axis of length 1"),
         ("vote_shares", "return RIGHT[::-1]", "right values in another order"),
@@ -42,7 +42,7 @@ def test_what_was_seen_is_described(judge, function, body, words):
     wrong = f"right = {function}\ndef {function}({arguments}): {body}\n"
     submission = edited(**{module: wrong.replace("RIGHT", f"right({arguments})")})
     hints = [cause.hint for cause in causes_in(judge.grade(submission, "s", parts=[module]))]
-    assert hints == [None] if words is None else any(words in hint for hint in hints), hints
+    assert any(words in hint for hint in hints), hints
 
 
 def test_each_of_two_slips_gets_its_own_hint_rule_and_example(judge):
@@ -60,7 +60,7 @@ def test_a_mistake_is_named_though_lengths_go_unchecked_as_well(judge):
     wrong = "def accuracy(a, b): return sum(true == pred for true, pred in zip(a, b))"
     result = judge.grade(edited(metrics=wrong), "student01", parts=["metrics"])
     first, *others = causes_in(result, free=True)
-    assert (first.slip.mistake, first.points) == ("accuracy__is_a_count", 2)
+    assert (first.slip.mistake, first.points) == ("accuracy__is_a_count", 1)
     assert [cause.rule[:2] for cause in others] == ["M2"]
 
 

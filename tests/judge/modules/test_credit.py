@@ -1,12 +1,23 @@
 """One slip is paid for once, and in proportion. Work that is no work earns nothing."""
 
+import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from autograder.authoring.proof import several_slips
-from autograder.judge.feedback.known_mistakes import mistakes, with_mistakes
+from autograder.common.compare import Mismatch
+from autograder.judge.cases.known_mistakes import mistakes, with_mistakes
+from autograder.judge.cases.topics import NearMiss, Recast
+from autograder.judge.modules.accounts import Account
+from autograder.judge.modules.blame import assess
+from autograder.judge.modules.failures import Failure
+from autograder.judge.modules.slips import passed
+from autograder.judge.modules.sources import Name
 from autograder.reports.causes import causes
+from autograder.results import Feedback
+from autograder.sandbox.protocol.messages import Reply
 from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.edits import MODULES, REFERENCE, edited, replaced
 
@@ -117,4 +128,50 @@ def test_causes_add_up_to_the_points_lost(judge):
     result = judge.grade(trial.submission, "student01", parts=["metrics"])
     own = [cause for cause in causes(result) if cause.part == "metrics"]
     assert {cause.slip.mistake for cause in own} == {*chosen}
-    assert sum(cause.points for cause in own) == 15 - result.score == 3
+    assert sum(cause.points for cause in own) == 15 - result.score == 2.25
+
+
+def test_failing_more_or_worse_never_earns_more(judge):
+    """Random failures of each function's own cases, and then one more or a worse one."""
+    draw, wrong = random.Random(0), Reply("wrong")
+
+    def failure_of(case, scheme):
+        causes = [*scheme.all(NearMiss), *(form.edge for form in scheme.all(Recast))]
+        cause = draw.choice([None, None, *causes[:2]]) if case.has_value else None
+        return Failure(case, wrong, Mismatch("wrong"), cause, is_fatal=draw.random() < 0.01)
+
+    def lost(checks, failures):
+        account = Account(Name(checks[0].blank.part, checks[0].function), checks, failures)
+        account.assessment = assess(account.cases, failures)
+        results = {check: passed(check.blank) for check in checks}
+        account.charge(COURSE, results, lambda _: Feedback(outcome="failed"))
+        assert all(r.score == r.max_score or {*c.cases} & {*failures} for c, r in results.items())
+        return sum(result.max_score - result.score for result in results.values())
+
+    for function in dict.fromkeys(check.function for check in judge.suite_checks):
+        checks = [check for check in judge.suite_checks if check.function == function]
+        cases, scheme = [case for c in checks for case in c.scored_cases], checks[0].scheme
+        for _ in range(6):
+            failures, before = {}, 0
+            for case in draw.sample(cases, len(cases)) + draw.sample(cases, len(cases) // 2):
+                worse = case in failures and replace(failures[case], cause=None)
+                failures = failures | {case: worse or failure_of(case, scheme)}
+                now = lost(checks, failures)
+                assert now >= before and now > 0, (function, failures)
+                before = now
+
+
+@pytest.mark.parametrize("function", ["accuracy_by_k", "majority_vote", "f1"])
+def test_a_second_slip_never_adds_points(judge, function):
+    """The second one spoils some answers of the first."""
+    own = [mistake for mistake in CATALOGUE.values() if mistake.function == function]
+    for mistake in random.Random(0).sample(own, 4):
+        one = with_mistakes(REFERENCE, [mistake])
+        spoil = f"""
+            _first = {function}
+            def {function}(*given, **named):
+                return None if len(given[0]) % 3 == 0 else _first(*given, **named)
+        """
+        two = edited(one, **{mistake.module: spoil})
+        first, both = (losses(judge, work, mistake.module)[function] for work in (one, two))
+        assert both >= first > 0, mistake.name

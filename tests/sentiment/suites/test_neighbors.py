@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from autograder.common.compare import Mismatch
-from autograder.sentiment.suites.neighbors import votes_by
+from autograder.sentiment.suites.neighbors import _votes_by
 
 
 def test_a_tied_label_is_accepted_even_if_longer_than_the_references():
-    compare = votes_by(np.array([[0.5, 0.5, 0.9]]), ["bad", "positive", "odd"], k=1)
+    compare = _votes_by(np.array([[0.5, 0.5, 0.9]]), ["bad", "positive", "odd"], k=1)
     expected = np.array(["bad"])
     for valid in ("bad", "positive"):
         compare([valid], expected)

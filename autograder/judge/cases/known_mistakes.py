@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,12 @@ class Mistake:
     @property
     def function(self) -> str:
         return self.name.partition("__")[0]
+
+    @property
+    def title(self) -> str:
+        """What the hint says was seen, without its reasons. The name may guess at the source."""
+        words = re.split(r"[.:]( |$)|, (so|which|as|because|whatever) ", self.hint)[0]
+        return words[:1].lower() + words[1:] if not words[1:2].isupper() else words
 
 
 def mistakes(course: Course, module: str) -> list[Mistake]:

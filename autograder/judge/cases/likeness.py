@@ -1,4 +1,4 @@
-"""How wrong answers relate to the right ones: rounded, scaled, shifted, reordered or the same."""
+"""How wrong answers relate to the right ones: rounded, scaled, shifted, reordered or opposite."""
 
 import contextlib
 from collections import Counter
@@ -16,6 +16,12 @@ from autograder.sandbox.protocol.messages import Reply
 
 _MOST_CELLS = 1_000_000
 _LEAST_DISTINCT = 3
+_LONG = 20
+OPPOSITE = Symptom("gives_the_opposite", "You return True for False, and False for True.")
+REORDERED = Symptom(
+    "has_the_right_values_in_another_order",
+    "You have the right values in another order. The rule says which order.",
+)
 
 Pairs = list[tuple[Any, Any]]
 
@@ -47,14 +53,14 @@ def is_rounded(got: Any, expected: Any, least_digits: int = 1) -> bool:
 
 def is_reordered(got: Any, expected: Any) -> bool:
     """The same rows or items, in another order."""
-    return Counter(_items(got)) == Counter(_items(expected))
+    return Counter(items_of(got)) == Counter(items_of(expected))
 
 
 def relation_in(failures: Mapping[Case, Observation]) -> Symptom | None:
+    """One slip that turns each right answer into the wrong one."""
     pairs = [(a.value, c.expected) for c, a in failures.items() if isinstance(a, Reply)]
-    has_values = all(not case.raises and case.expected is not ... for case in failures)
-    if pairs and len(pairs) == len(failures) and has_values:
-        for relation in (_constant, _rounded, _other_axes, _reordered, _linear):
+    if pairs and len(pairs) == len(failures) and all(case.has_value for case in failures):
+        for relation in (_opposite, _rounded, _other_axes, _reordered, _linear, _in_one_column):
             # An answer may be any plain data, and one that a test cannot handle does not show it.
             with contextlib.suppress(Exception), np.errstate(all="ignore"):
                 if symptom := relation(pairs):
@@ -62,14 +68,24 @@ def relation_in(failures: Mapping[Case, Observation]) -> Symptom | None:
     return None
 
 
-def _constant(pairs: Pairs) -> Symptom | None:
-    is_constant = all(is_same(got, pairs[0][0]) for got, _ in pairs)
-    if not is_constant or len({repr(expected) for _, expected in pairs}) < _LEAST_DISTINCT:
+def is_mostly_right(failures: Mapping[Case, Observation]) -> bool:
+    """Whether long vectors of labels are far nearer to the right ones than any one label is."""
+    right = guessed = count = 0
+    with contextlib.suppress(Exception):
+        for case, answer in failures.items():
+            got, expected = items_of(getattr(answer, "value", None)), items_of(case.expected)
+            right += sum(one == other for one, other in zip(got, expected, strict=True))
+            guessed += max(Counter(expected).values())
+            count += len(expected)
+        return count >= _LONG * len(failures) and right - guessed >= (count - guessed) / 3 > 0
+    return False
+
+
+def _opposite(pairs: Pairs) -> Symptom | None:
+    if {(got, expected) for got, expected in pairs} != {(True, False), (False, True)}:
         return None
-    return Symptom(
-        "is_constant",
-        "Wherever you are wrong, you give one and the same answer, whatever the arguments are.",
-    )
+    is_truth = all(isinstance(value, bool) for pair in pairs for value in pair)
+    return OPPOSITE if is_truth else None
 
 
 def _rounded(pairs: Pairs) -> Symptom | None:
@@ -95,9 +111,7 @@ def _other_axes(pairs: Pairs) -> Symptom | None:
 def _reordered(pairs: Pairs) -> Symptom | None:
     if len(pairs) < _LEAST_DISTINCT or not all(is_reordered(*pair) for pair in pairs):
         return None
-    return Symptom(
-        "is_reordered", "You have the right values in another order. The rule says which order."
-    )
+    return REORDERED
 
 
 def _linear(pairs: Pairs) -> Symptom | None:
@@ -113,13 +127,26 @@ def _linear(pairs: Pairs) -> Symptom | None:
         return Symptom("is_in_percent", hint)
     if _near(theirs, 1 - ours).all():
         return Symptom("is_the_complement", "Each of your values is 1 minus the right one.")
-    if _near(theirs, factor * ours).all():
-        hint = f"You are off by a constant factor: each value is {factor:.3g} times the right one."
+    if factor and _near(theirs, factor * ours).all():
+        hint = (
+            f"You are off by a constant factor: a wrong value is {factor:.3g} times the right one."
+        )
         return Symptom("is_off_by_a_factor", hint)
     if _near(theirs, ours + shift).all():
-        hint = f"You are off by a constant: each value is the right one {shift:+.3g}."
-        return Symptom("is_off_by_a_constant", hint)
+        hint = f"You are off by a constant: each wrong value is the right one {shift:+.3g}."
+        return Symptom(
+            "is_off_by_one" if round(abs(shift), 4) == 1 else "is_off_by_a_constant", hint
+        )
     return None
+
+
+def _in_one_column(pairs: Pairs) -> Symptom | None:
+    if not all(isinstance(got, pd.DataFrame) and _same_names(got, ours) for got, ours in pairs):
+        return None
+    (name,) = {n for got, ours in pairs for n in ours.columns if not is_same(got[n], ours[n])}
+    columns = [(got[name], expected[name]) for got, expected in pairs]
+    found = _rounded(columns) or _linear(columns)
+    return found and Symptom(found.name, f"Only the column `{name}` is wrong. {found.hint}")
 
 
 def _near(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -130,7 +157,7 @@ def _same_names(got: Any, expected: Any) -> bool:
     return not isinstance(expected, dict | pd.DataFrame) or {*got.keys()} == {*expected.keys()}
 
 
-def _items(value: Any) -> list[str]:
+def items_of(value: Any) -> list[str]:
     if isinstance(value, pd.DataFrame):
         value = value[sorted(value.columns)].to_dict("records")
     elif isinstance(value, np.ndarray | pd.Series):
