@@ -144,7 +144,12 @@ def test_two_assignments_are_graded_in_one_process_in_turns(starter, judge):
     with Judge(words) as other:
         for _ in range(2):
             theirs, ours = other.grade(ties, "a"), judge.grade(recall, "b", parts=["metrics"])
-            assert (theirs.score, theirs.max_score, ours.score, ours.max_score) == (9, 10, 13, 100)
+            assert (theirs.score, theirs.max_score, ours.score, ours.max_score) == (
+                9,
+                10,
+                13.75,
+                100,
+            )
             assert "Counting words" in feedback_page(theirs) and "Rule W4" in feedback_page(theirs)
             assert ASSIGNMENT.title in feedback_page(ours) and "Rule M" in feedback_page(ours)
 

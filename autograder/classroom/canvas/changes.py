@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from autograder.classroom.grades.state import ClassState
+from autograder.classroom.grades.totals import Standing
 from autograder.classroom.store.database import Row
 from autograder.classroom.wording import Why
 from autograder.platforms.canvas.address import Address
@@ -27,19 +28,24 @@ def sending(user: int, *grades: float | None) -> Row:
 
 @dataclass(frozen=True)
 class Delivery:
-    """One grade and one page, for a student or a group. `members` are as the plan found them."""
+    """One grade and one page, for a student or a group. `members` are as the plan found them.
+
+    The same page may have gone out `as_before`, under another key.
+    """
 
     student: str | None
     grade: float
     page: str | None
     members: list[CanvasSubmission]
     is_final: bool = True
+    as_before: str | None = None
 
     def lacks_grade(self, member: CanvasSubmission) -> bool:
         return member.excused or not same_grade(member.entered_score, self.grade)
 
     def lacks_page(self, member: CanvasSubmission) -> bool:
-        return self.page is not None and latest_page(member) != self.page
+        has_it = latest_page(member) in filter(None, (self.page, self.as_before))
+        return self.page is not None and not has_it
 
 
 @dataclass
@@ -108,8 +114,12 @@ def grade_in_words(member: CanvasSubmission) -> str:
     return "no grade" if member.entered_score is None else points(member.entered_score)
 
 
-def page_key(page: str) -> str:
-    return hash_of(page)[:10]
+def page_key(standing: Standing) -> str:
+    """Names what a page says of the work and its points. New wording alone is not sent again."""
+    checks = [(c.id, float(c.score), float(c.max_score), c.marking) for c in standing.result.checks]
+    return hash_of(standing.work.id, checks, standing.explanations, list(standing.work.remarks))[
+        :10
+    ]
 
 
 def latest_page(member: CanvasSubmission) -> str | None:

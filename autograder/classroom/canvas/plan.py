@@ -11,7 +11,6 @@ from autograder.classroom.canvas.changes import (
     page_key,
     same_grade,
 )
-from autograder.classroom.exports.folder import page_of
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.wording import Why
@@ -110,11 +109,11 @@ class _Planner:
         if score is None:
             return self._leave(f"Withheld, because {standing.held_because}", members)
         worth = self._snapshot.assignment.points_possible / (standing.max_score or 1)
-        grade, page = rounded(score * worth), page_key(page_of(standing))
+        grade, page = rounded(score * worth), page_key(standing)
         members = self._not_excused(members)
-        self._deliver(
-            Delivery(standing.student.id, grade, page, members, not standing.held_because)
-        )
+        student, is_final = standing.student.id, not standing.held_because
+        as_before = self._state.records.value("sent", student, page)
+        self._deliver(Delivery(student, grade, page, members, is_final, as_before))
 
     def _add_missing(self, members: list[CanvasSubmission]) -> None:
         absent = {id_ for s in self._state.former_students for id_ in (s.platform_id, *s.members)}

@@ -70,7 +70,7 @@ class _Sender:
         standing = self._book.latest().standing(delivery.student) if delivery.student else None
         page = page_of(standing) if standing else ""
         if standing and (
-            page_key(page) != delivery.page or (delivery.is_final and standing.questions)
+            page_key(standing) != delivery.page or (delivery.is_final and standing.questions)
         ):
             raise CanvasError("The result changed after the plan was shown.")
         # One member's grade goes to the whole group, so all are looked at before any is written.

@@ -7,6 +7,7 @@ that it got wrong becomes an open question.
 from collections.abc import Iterator
 from dataclasses import replace
 
+from autograder.classroom.canvas.changes import page_key
 from autograder.classroom.grades.answers import rescaled
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.grades.work import on_a_hold
@@ -62,12 +63,18 @@ def converted(old: OldClass, course: Course, policy: Policy, database: Database)
     state = state.after(decisions[taken:])
     assumed = list({row.topic: row for row in _assumptions(state)}.values())
     finals = old.final_totals()
+    standings = dict(zip(state.students, state.after(assumed).standings, strict=True))
     moved = [
         Row("returned", name, "", finals[name])
-        for name, standing in zip(state.students, state.after(assumed).standings, strict=True)
+        for name, standing in standings.items()
         if finals.get(name, standing.score) != standing.score
     ]
-    return [*rows, *decisions, *assumed, *moved]
+    pages = [
+        Row("sent", name, page_key(standing), key)
+        for name, standing in standings.items()
+        if finals.get(name) == standing.score and (key := old.page_key(name))
+    ]
+    return [*rows, *decisions, *assumed, *moved, *pages]
 
 
 def _in_new_terms(row: Row, work: OldWork | None, hold: str) -> Row:

@@ -22,7 +22,7 @@ from autograder.platforms.canvas.file_names import readings_of
 from autograder.platforms.canvas.pulled import PULLED_INDEX, Pulled, pulled_folder
 from autograder.platforms.records import Student
 from autograder.results import Result, Sealed
-from autograder.storage import load_json
+from autograder.storage import hash_of, load_json
 from autograder.tables.writing import from_cell
 
 RECORD_NAME, BACKUP_NAME = "class.json", "before-format-3.zip"
@@ -180,6 +180,13 @@ class OldClass:
             yield Row(
                 "canvas", "", "", load_json(pulled_folder(self.out) / PULLED_INDEX, Pulled).address
             )
+
+    def page_key(self, student: str) -> str | None:
+        """Under which a push to Canvas sent this student's page: a hash of its whole text."""
+        page = self.out / "students" / student / "feedback.html"
+        if not (page.is_file() and pulled_folder(self.out).is_dir()):
+            return None
+        return hash_of(page.read_bytes().decode(errors="replace"))[:10]
 
     def final_totals(self) -> dict[str, float]:
         """As they were last reported."""

@@ -25,8 +25,8 @@ _CANDIDATES_FOR_A_CALL = 6
 _NEIGHBOURS = 16
 _MOST_CELLS_TO_FOLLOW = 60
 _EARLIER_CALLS = 4
-# A call on a small input that runs so many lines is taken not to end: in a search, and for sure.
-_LINES_IN_A_SEARCH, _LINES_TO_CONFIRM = 3000, 300_000
+# After so many instructions, a small call is taken not to end: in a search, and for an example.
+_WORK_IN_A_SEARCH, _WORK_TO_CONFIRM = 10_000, 300_000
 # A hidden input this small, such as an empty list, is no secret.
 _SIZE_OF_NO_SECRET = 2
 
@@ -81,7 +81,7 @@ class Lab:
         self._caller, self._lent, self._function = caller, account.lent, account.name.name
         self._hidden, self._by_key = hidden, dict[bytes, Case | None]()
         is_endless = any(failure.is_runaway for failure in account.scored_failures)
-        self._most_lines = _LINES_IN_A_SEARCH if is_endless else 0
+        self._most_work = _WORK_IN_A_SEARCH if is_endless else 0
         self._is_stopped = False
 
     def survey(self, recast: bool) -> None:
@@ -89,7 +89,7 @@ class Lab:
         caller, cases = self._caller, self.subject.cases
         caller.session.restart(self._lent)
         caller.allow_more_time(self._function)
-        if self._most_lines:
+        if self._most_work:
             for case in sorted((c for c in cases if not c.is_large), key=_size)[:_CALLS_TO_SHRINK]:
                 self._attempt(case)
         else:
@@ -160,12 +160,17 @@ class Lab:
         caller.allow_more_time(self._function)
         if self._lent:
             session.restart()
-            if not caller.attempt(case, self._function, _LINES_TO_CONFIRM):
+            if not caller.attempt(case, self._function, _WORK_TO_CONFIRM):
                 self.forget_inputs()
                 return None
         self.forget_inputs()
-        failure = caller.attempt(case, self._function, _LINES_TO_CONFIRM)
-        if failure is None or (failure.is_runaway and not self._most_lines):
+        failure = caller.attempt(case, self._function, _WORK_TO_CONFIRM)
+        if failure and failure.is_runaway and not self._most_work:
+            self.forget_inputs()
+            failure = caller.attempt(
+                case, self._function
+            )  # It only needs more than a trace allows.
+        if failure is None:
             return None
         try:
             return failure, Trace.model_validate(session.trace())
@@ -194,7 +199,7 @@ class Lab:
 
     def _attempt(self, case: Case) -> None:
         if not self._is_stopped:
-            failure = self._caller.attempt(case, self._function, self._most_lines)
+            failure = self._caller.attempt(case, self._function, self._most_work)
             self.tried[case] = failure
             # A real limit was hit, and each further call might take as long.
             self._is_stopped = (

@@ -65,7 +65,7 @@ class Caller:
         self._cures: set[tuple[str, Recast]] = set()
         self._spent: dict[str, float] = defaultdict(float)
 
-    def observe(self, case: Case, function: str, most_lines: int = 0) -> Observation:
+    def observe(self, case: Case, function: str, most_work: int = 0) -> Observation:
         limits, before = self.course.settings.limits, self.session.seconds_spent
         if self._spent[function] > 2 * limits.large_call_seconds:
             return CallError("timeout")
@@ -76,10 +76,10 @@ class Caller:
                 case.steps,
                 limits.large_call_seconds if case.is_large else seconds,
                 idle_seconds=limits.idle_seconds * self._patience,
-                most_lines=most_lines,
+                most_work=most_work,
             )
         except CallError as error:
-            if error.kind in ("timeout", "idle") and not (case.is_free or most_lines):
+            if error.kind in ("timeout", "idle") and not (case.is_free or most_work):
                 self._patience = 0.5  # Whatever calls an endless function is endless too.
             return error
         finally:
@@ -89,8 +89,8 @@ class Caller:
         """For another round of its cases."""
         self._spent.pop(function, None)
 
-    def attempt(self, case: Case, function: str, most_lines: int = 0) -> Failure | None:
-        observation = self.observe(case, function, most_lines)
+    def attempt(self, case: Case, function: str, most_work: int = 0) -> Failure | None:
+        observation = self.observe(case, function, most_work)
         if not (fault := case.fault_in(observation)):
             return None
         is_fatal = isinstance(fault, CallError) and (

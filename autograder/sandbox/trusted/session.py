@@ -100,17 +100,17 @@ class Session:
         *,
         idle_seconds: float | None = None,
         watch_arguments: bool = True,
-        most_lines: int = 0,
+        most_work: int = 0,
     ) -> Reply:
         """Run the steps in order, in one worker, and return the last one's value.
 
-        With `most_lines`, the call is traced, and times out after so many of the student's lines.
+        With `most_work`, the call is traced, and times out after so many Python instructions.
         """
         while True:
             try:
                 self._load_owners(steps)
                 self._has_seen_input = True
-                message = ["call", [step.packed for step in steps], watch_arguments, most_lines]
+                message = ["call", [step.packed for step in steps], watch_arguments, most_work]
                 reply = self._request(message, seconds, idle_seconds)
             except CallError as error:
                 if not self._skip_culprit(error):

@@ -25,7 +25,7 @@ from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.channel import MAX_REPLY_BYTES, Channel
 from autograder.sandbox.protocol.steps import MissingName, encode_result, perform
 from autograder.sandbox.worker import withheld
-from autograder.sandbox.worker.tracing import TooManyLines, Tracer
+from autograder.sandbox.worker.tracing import TooManySteps, Tracer
 
 WHERE_SIGNAL = signal.SIGUSR2
 MAX_OUTPUT_BYTES = 256 * 2**20
@@ -114,9 +114,9 @@ class Worker:
             self._timed(self.loader.run, source, name, module)
         return [wire.encode(None), None]
 
-    def _call(self, steps: list[list[Any]], watch_arguments: bool, most_lines: int) -> list[Any]:
-        self.tracer = Tracer(f"{self.loader.folder}{os.sep}", most_lines)
-        invoke = functools.partial(self._timed, *([self.tracer.run] if most_lines else []))
+    def _call(self, steps: list[list[Any]], watch_arguments: bool, most_work: int) -> list[Any]:
+        self.tracer = Tracer(f"{self.loader.folder}{os.sep}", most_work)
+        invoke = functools.partial(self._timed, *([self.tracer.run] if most_work else []))
         value, changed = perform(steps, self.objects, watch_arguments, invoke)
         if withheld.attempts:
             raise withheld.Withheld
@@ -146,7 +146,7 @@ class Worker:
             return ["withheld", withheld.star_imports[-1], classes, frames]
         if isinstance(error, MissingName):
             return ["missing", str(error), classes, frames]
-        if isinstance(error, TooManyLines):
+        if isinstance(error, TooManySteps):
             return ["timeout", "", classes, frames]
         if isinstance(error, _Refusal):
             return [*error.args, classes, frames]

@@ -14,25 +14,25 @@ _MOST_LINES_KEPT = 500
 _CODE = (FunctionType, BuiltinFunctionType, ModuleType, type)
 
 
-class TooManyLines(BaseException):
+class TooManySteps(BaseException):
     """Not an Exception, so that `except Exception` does not swallow it."""
 
 
 class Tracer:
-    """It keeps the last step. `folder` is how the names of the student's files begin."""
+    """It keeps the last call. `folder` is how the names of the student's files begin."""
 
-    def __init__(self, folder: str, most_lines: int) -> None:
-        self._folder, self._lines_left = folder, most_lines
+    def __init__(self, folder: str, most_work: int) -> None:
+        self._folder, self._steps_left = folder, most_work
         self._arguments: dict[tuple[int, int | str], Any] = {}
-        self._steps = 0
+        self._calls = 0
         self._ran: set[tuple[str, int]] = set()
         self._end: tuple[FrameType, int] | None = None
 
     def run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         self._ran, self._end = set(), None
         given: list[tuple[int | str, Any]] = [*enumerate(args), *kwargs.items()]
-        self._arguments |= {(self._steps, key): value for key, value in given}
-        self._steps += 1
+        self._arguments |= {(self._calls, key): value for key, value in given}
+        self._calls += 1
         sys.settrace(self._on_event)
         try:
             return function(*args, **kwargs)
@@ -72,11 +72,12 @@ class Tracer:
     def _on_event(self, frame: FrameType, event: str, value: object) -> Any:
         if not frame.f_code.co_filename.startswith(self._folder):
             return None
+        frame.f_trace_opcodes = True  # A loop on one line has no other event.
+        self._steps_left -= 1
+        if self._steps_left < 0:
+            raise TooManySteps
         if event == "line":
             self._ran.add((frame.f_code.co_filename, frame.f_lineno))
-            self._lines_left -= 1
-            if self._lines_left < 0:
-                raise TooManyLines
         elif event == "return" and frame.f_code.co_name.isidentifier():
             self._end = frame, frame.f_lineno
         return self._on_event

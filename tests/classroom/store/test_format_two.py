@@ -13,7 +13,6 @@ import pytest
 from autograder import open_class, paths
 from autograder.classroom.batch import grading
 from autograder.classroom.canvas.changes import grades_sent, page_key
-from autograder.classroom.exports.folder import page_of
 from autograder.classroom.store import database
 from tests.support.batched_class import BatchedClass
 
@@ -99,7 +98,10 @@ def test_canvas_would_get_no_page_twice(room):
     assert grades_sent(room.open().state(), 101) == [100.47]
     for standing in pushed:
         comments = on_canvas[standing.student.platform_id]["comments"]
-        assert f"(Page {page_key(page_of(standing))}.)" in comments[-1]["text"]
+        as_before = (
+            room.open().state().records.value("sent", standing.student.id, page_key(standing))
+        )
+        assert f"(Page {as_before}.)" in comments[-1]["text"]
 
 
 def test_it_keeps_its_attempts_and_undoes_a_decision(room):
