@@ -44,7 +44,7 @@ class Delivery:
         return member.excused or not same_grade(member.entered_score, self.grade)
 
     def lacks_page(self, member: CanvasSubmission) -> bool:
-        has_it = latest_page(member) in filter(None, (self.page, self.as_before))
+        has_it = latest_page(member) in (self.page, self.as_before or self.page)
         return self.page is not None and not has_it
 
 

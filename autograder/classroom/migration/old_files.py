@@ -186,7 +186,8 @@ class OldClass:
         page = self.out / "students" / student / "feedback.html"
         if not (page.is_file() and pulled_folder(self.out).is_dir()):
             return None
-        return hash_of(page.read_bytes().decode(errors="replace"))[:10]
+        text = page.read_bytes().decode(errors="replace").partition("<!-- staff decisions ")[0]
+        return hash_of(text)[:10]
 
     def final_totals(self) -> dict[str, float]:
         """As they were last reported."""

@@ -131,7 +131,7 @@ class Recording:
                 rule=self.course.cite(rule),
                 max_score=value,
             )
-            is_lendable = function in getattr(item.module, "BUILDING_BLOCKS", ())
+            is_lendable = function in getattr(item.module, "BUILDING_BLOCKS", [function])
             scheme = topics.Scheme.of(function, item.module)
             self.checks[item.nodeid] = SuiteCheck(blank, is_lendable, [], scheme)
 

@@ -1,5 +1,6 @@
 """Answering for a student's broken function, so that its callers can be judged by themselves."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -20,16 +21,18 @@ class Lender:
         self.functions: dict[Name, Function] = {}
         self._process = process
         for check in broken:
-            if check.is_lendable:
-                name = Name(check.blank.part, check.function)
-                self.lend(name, getattr(reference.module(name.module), name.name))
+            name = Name(check.blank.part, check.function)
+            function = check.is_lendable and getattr(reference.module(name.module), name.name, None)
+            if inspect.isfunction(function):
+                given = (argument for case in check.cases for argument in case.arguments)
+                self.lend(name, function, any(hasattr(argument, "shape") for argument in given))
 
-    def lend(self, name: Name, function: Function) -> None:
+    def lend(self, name: Name, function: Function, takes_arrays: bool = True) -> None:
         borrowed, process = self.borrowed, self._process
 
         def answer(encoded: bytes) -> Any:
             borrowed[name.name] = None
-            return process.call(function, encoded)
+            return process.call(function, encoded, takes_arrays)
 
         self.functions[name] = function
         self.lent.setdefault(name.module, {})[name.name] = answer

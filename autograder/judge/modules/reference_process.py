@@ -43,14 +43,14 @@ class ReferenceProcess:
             self._functions += new
             self.close()
 
-    def call(self, function: Function, arguments: bytes) -> Any:
+    def call(self, function: Function, arguments: bytes, takes_arrays: bool = False) -> Any:
         """`arguments` is the encoded `[args, kwargs]`. Raises ValueError if there is no answer."""
         if self._deaths >= _MOST_DEATHS:
             raise ValueError("too large to lend")
         self.prepare([function])
         pipe = self._pipe = self._pipe or self._start()
         try:
-            pipe.send((self._functions.index(function), arguments))
+            pipe.send((self._functions.index(function), arguments, takes_arrays))
             answer = pipe.recv_bytes()
         except (EOFError, OSError):
             self._deaths += 1
@@ -95,9 +95,9 @@ def _serve(pipe: Connection, functions: Sequence[Function]) -> NoReturn:
         os.closerange(3, pipe.fileno())
         os.closerange(pipe.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
         while True:
-            number, arguments = pipe.recv()
+            number, arguments, takes_arrays = pipe.recv()
             signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_CALL)
-            pipe.send_bytes(_answer(functions[number], arguments))
+            pipe.send_bytes(_answer(functions[number], arguments, takes_arrays))
     finally:
         os._exit(0)
 
@@ -107,9 +107,10 @@ def _limit(kind: int, most: int) -> None:
         resource.setrlimit(kind, (most, most))
 
 
-def _answer(function: Function, arguments: bytes) -> bytes:
+def _answer(function: Function, arguments: bytes, takes_arrays: bool) -> bytes:
     """The student's own function may well take other containers than the reference's does."""
-    for convert in (_as_array, lambda value: value, _as_sparse):
+    conversions = (_as_array, lambda value: value, _as_sparse)
+    for convert in conversions if takes_arrays else conversions[1:2]:
         with contextlib.suppress(Exception):
             args, kwargs = wire.decode(arguments)
             return wire.encode(function(*map(convert, args), **kwargs))

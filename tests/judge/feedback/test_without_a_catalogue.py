@@ -193,3 +193,9 @@ def test_real_students_calls_fail_when_pasted(exercise):
     assert counts["correct programs that lose points"] == counts["faults of the grader"] == 0
     assert counts["that fails when pasted"] == counts["with a call"]
     assert counts["with a call"] >= 0.95 * counts["failing functions"] > 0
+
+
+def test_a_caller_does_not_pay_for_the_slip_in_an_earlier_function(judge):
+    caller = "def is_even(number):\n    return rank(number % 2, [0]) == 0\n"
+    files = {"work.py": (REFERENCE.replace("other < score", "other <= score") + caller).encode()}
+    assert [check.score for check in judge.grade(Submission(files), "s").checks] == [2, 3, 3]
