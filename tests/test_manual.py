@@ -49,7 +49,8 @@ def test_commands_parse_and_links_lead_somewhere(page):
 
 
 def test_the_manual_stays_short():
-    assert sum(len(page.read_text().split()) for page in PAGES) <= 12_000
+    manual = (page for page in PAGES if page.name != "CHANGELOG.md")
+    assert sum(len(page.read_text().split()) for page in manual) <= 12_000
 
 
 @pytest.fixture

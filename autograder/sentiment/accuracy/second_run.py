@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from autograder.common.compare import Mismatch
+from autograder.judge.cases.calls import ChangedArgument
 from autograder.judge.modules.accounts import Account
 from autograder.judge.modules.failures import RUNAWAYS
 from autograder.judge.modules.grader import ModuleGrader
@@ -39,10 +40,14 @@ def to_lend(grader: ModuleGrader, settings: dict[str, Any], first: Run) -> list[
 
 
 def to_blame(lent: Sequence[Account], first: Run) -> list[str]:
-    """Those in which it ended, or that are wrong on ordinary input. Failing that, all of them."""
+    """Those in which it ended, then those that are wrong on ordinary input. Or else all."""
     inside = {frame.function.partition(".")[0] for frame in getattr(first, "frames", ())}
-    likely = (a for a in lent if a.name.name in inside or a.ordinary_failures or not a.has_credit)
-    return [account.name.name for account in list(likely) or lent]
+    likely = [account for account in lent if account.name.name in inside]
+    for account in lent:
+        wrong = (f for f in account.ordinary_failures if not isinstance(f.fault, ChangedArgument))
+        if any(wrong) or not account.has_credit:
+            likely.append(account)
+    return list(dict.fromkeys(account.name.name for account in likely or lent))
 
 
 def run_with(

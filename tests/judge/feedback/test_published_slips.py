@@ -295,3 +295,12 @@ def test_a_blank_written_answer_is_listed(judge):
     notebook = Notebook.solved(**{question.cell_id: "" for question in COURSE.master.questions})
     result = judge.grade(Submission({"sentiment.ipynb": bytes(notebook)}), "s", parts=["written"])
     assert "has no answer" in read_html(feedback_page(result)).select_one("#causes").text
+
+
+def test_the_pipelines_loss_goes_to_the_slip_that_caused_it(judge):
+    work = known("count_matrix__unknown_raises", reference_for(judge.course))
+    result = pipeline_of(judge, known("majority_vote__sorts_in_place", work))
+    assert {c.function: c.points for c in causes_in(result)} == {
+        "count_matrix": 4,
+        "majority_vote": 0.5,
+    }
