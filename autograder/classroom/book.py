@@ -1,7 +1,8 @@
 """A class on disk: reading its latest revision, and the one way in which it changes."""
 
+import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -80,9 +81,13 @@ class Book:
 
     def export(self) -> None:
         """Write what is absent. If the class changes meanwhile, that is left to whoever did it."""
-        if not self.exports.is_of(state := self.latest()):
+        if not self.exports.is_of(state := self.latest()) or self.exports.drafts():
             with self.held() as state:
-                pass
+                drafts = self.exports.drafts()
+            for draft in drafts:
+                shutil.rmtree(draft, ignore_errors=True)
+                with suppress(OSError):
+                    draft.unlink()
         absent = self.exports.absent(state)
         while files := [(name, make()) for name, make in islice(absent, _FILES_AT_A_TIME)]:
             with self.held() as now:

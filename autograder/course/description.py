@@ -113,11 +113,11 @@ class Scheme(_Table):
 
     def has(self, name: str) -> bool:
         """Whether students get this part or task, to do or already written."""
-        return not {name, part_of(name)} & self.omitted
+        return name not in self.omitted and part_of(name) not in self.omitted
 
     def counts(self, name: str) -> bool:
         """Whether students have to do this part or task."""
-        return self.has(name) and not {name, part_of(name)} & self.given
+        return self.has(name) and name not in self.given and part_of(name) not in self.given
 
     @property
     def part_names(self) -> tuple[str, ...]:

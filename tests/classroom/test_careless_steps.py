@@ -448,3 +448,12 @@ def test_a_column_can_be_corrected_and_serves_the_next_export_too(graded):
         ("7", "84"),
         ("2", "94"),
     ]
+
+
+def test_many_outdated_pages_go_at_once_and_all_come_back(graded, monkeypatch):
+    monkeypatch.setattr("autograder.classroom.exports.folder._MANY_PAGES", 1)
+    before, room = graded.files().keys(), graded.open()
+    room.add_credit("", 1, "For all")
+    assert not (graded.out / "students").exists()
+    room.export()
+    assert graded.files().keys() == before and "For all" in graded.feedback("bob")

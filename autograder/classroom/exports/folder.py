@@ -30,6 +30,8 @@ PRIVATE_FOLDERS = ("students", "sources", "attempts", "pictures", "sheets")
 # These are made only when staff ask for them.
 FOR_RETURN = re.compile(r"upload(-[\w-]*)?\.(csv|tsv|txt|xls)|feedback\.zip|canvas-reupload\.zip")
 
+_MANY_PAGES = 200
+
 # A file's content, or a folder's files.
 Content = str | bytes | Mapping[str, bytes]
 
@@ -62,19 +64,25 @@ class ExportFolder:
             self._remove(name)
         if not self.has_unread_marks():
             self._remove(SHEET_NAME)
-        for draft in self.out.glob(".*.partial"):
-            shutil.rmtree(draft, ignore_errors=True)
-        gone = set(stamp.students) - after.students.keys()
+        gone, pages = set(stamp.students) - after.students.keys(), []
         for student in [*gone, *(concerned if known else after.students)]:
             is_kept = known and student in before.students and student in after.students
             if not (is_kept and _same_gradings(before, after, student)):
                 self._remove(*_work_of(student), _page_of(student))
             elif not before.standing(student).shows_the_same_as(after.standing(student)):
-                self._remove(_page_of(student))
+                pages.append(_page_of(student))
+        if len(pages) > _MANY_PAGES and (self.out / "students").is_dir():
+            (self.out / "students").rename(self._draft())  # Staff need not wait for each to go.
+        else:
+            self._remove(*pages)
         for student in gone:
             with suppress(OSError):
                 (self.out / "students" / student).rmdir()
         self._keep(revision=_revision_of(after), students=list(after.students))
+
+    def drafts(self) -> list[Path]:
+        """What a kill has left, or a change has put aside."""
+        return list(self.out.glob(".*.partial"))
 
     def absent(self, state: ClassState) -> Iterator[tuple[str, Callable[[], Content]]]:
         """Each file or folder that is not there, with what makes it."""
@@ -197,7 +205,8 @@ def _page(state: ClassState, student: str) -> str:
 
 
 def _result_file(state: ClassState, grading: Grading) -> bytes:
-    return f"{json.dumps(json.loads(state.database.file(grading.result)), indent=1)}\n".encode()
+    result = state.database.result(grading.result).model_dump(mode="json")
+    return f"{json.dumps(result, indent=1)}\n".encode()
 
 
 def _attempt_files(state: ClassState, gradings: list[Grading]) -> dict[str, bytes]:

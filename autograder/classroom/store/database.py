@@ -88,7 +88,7 @@ def hashes_of(files: Mapping[str, bytes]) -> dict[str, str]:
 
 def result_bytes(result: Result) -> bytes:
     # The standard library's JSON, because pydantic's refuses a lone surrogate.
-    return json.dumps(result.model_dump(mode="json")).encode()
+    return json.dumps(result.model_dump(mode="json", exclude_defaults=True)).encode()
 
 
 class Database:
