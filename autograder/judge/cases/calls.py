@@ -118,8 +118,8 @@ class Case:
 
 class ChangedArgument(Mismatch):
     HINT = (
-        "Your answers are right, but you change an argument in place, and the caller still needs "
-        "it. Another name for an object is not a copy of it."
+        "You change an argument in place, and the caller still needs it. "
+        "Another name for an object is not a copy of it."
     )
 
     def __init__(self, function: str, argument: int | str) -> None:

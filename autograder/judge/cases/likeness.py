@@ -17,6 +17,7 @@ from autograder.sandbox.protocol.messages import Reply
 _MOST_CELLS = 1_000_000
 _LEAST_DISTINCT = 3
 _LONG = 20
+_CLOSE = 0.95
 OPPOSITE = Symptom("gives_the_opposite", "You return True for False, and False for True.")
 REORDERED = Symptom(
     "has_the_right_values_in_another_order",
@@ -66,6 +67,28 @@ def relation_in(failures: Mapping[Case, Observation]) -> Symptom | None:
                 if symptom := relation(pairs):
                     return symptom
     return None
+
+
+def is_nearly(got: Any, expected: Any) -> bool:
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        theirs, ours = numbers_in(got), numbers_in(expected)
+        return theirs.shape == ours.shape and np.allclose(theirs, ours, rtol=1e-4, atol=1e-4)
+    return False
+
+
+def follows_closely(failures: Mapping[Case, Observation]) -> bool:
+    """Whether wrong numbers rise and fall with the right ones, as with a slip in a formula."""
+    with contextlib.suppress(Exception), np.errstate(all="ignore"):
+        pairs = [
+            (numbers_in(a.value), numbers_in(c.expected))
+            for c, a in failures.items()
+            if isinstance(a, Reply)
+        ]
+        theirs, ours = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
+        is_comparable = all(got.shape == expected.shape for got, expected in pairs)
+        is_varied = len(np.unique(ours)) > _LEAST_DISTINCT
+        return is_comparable and is_varied and bool(np.corrcoef(theirs, ours)[0, 1] >= _CLOSE)
+    return False
 
 
 def is_mostly_right(failures: Mapping[Case, Observation]) -> bool:

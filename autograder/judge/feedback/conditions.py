@@ -8,7 +8,6 @@ from autograder.judge.cases.pasting import program
 from autograder.judge.cases.topics import Symptom
 from autograder.judge.feedback.experiments import Lab
 from autograder.judge.feedback.traits import WORDS, Trait, traits_of
-from autograder.judge.feedback.variations import size_of
 
 _LEAST_PASSES = 3
 _LEAST_SHARE_FAILING = 0.6
@@ -47,9 +46,13 @@ def condition_of(
 
 def contrast_to(lab: Lab, neighbours: Sequence[Case]) -> str | None:
     passing = (case for case in neighbours if not lab.tried[case])
-    for call in _calls(lab, [case for case in passing if size_of(case.steps)[0]]):
+    for call in _calls(lab, [case for case in passing if not _has_an_empty_argument(case)]):
         return f"It is right for the similar call `{call}`. Follow both through your code."
     return None
+
+
+def _has_an_empty_argument(case: Case) -> bool:
+    return any(trait.kind == "empty" and len(trait.place) == 2 for trait in traits_of(case.steps))
 
 
 def _calls(lab: Lab, cases: Sequence[Case]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from autograder.judge.cases.calls import Case, Steps, steps_key
 from autograder.judge.cases.diagnosis import are_alike
+from autograder.judge.cases.likeness import is_nearly
 from autograder.judge.feedback.oracle import Oracle
 from autograder.judge.feedback.public_cases import Subject, input_of
 from autograder.judge.feedback.variations import size_of
@@ -60,8 +61,17 @@ def kind_of(failure: Failure) -> str:
     """Failures of one kind may have one cause."""
     if failure.is_runaway:
         return "runaway"
-    is_none = getattr(failure.observation, "value", ...) is None and not failure.case.raises
-    return "None" if is_none and failure.manner == "wrong answer" else failure.manner
+    if failure.manner != "wrong answer":
+        return failure.manner
+    value = getattr(failure.observation, "value", None)
+    # A last digit may be off for quite another reason, such as a callee's small error.
+    return (
+        "None"
+        if value is None
+        else "nearly"
+        if is_nearly(value, failure.case.expected)
+        else "wrong"
+    )
 
 
 class Lab:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.judge.cases.calls import Case
+from autograder.judge.cases.calls import Case, ChangedArgument
 from autograder.judge.cases.diagnosis import Answers, MistakeFinder
 from autograder.judge.cases.topics import Edge, NearMiss, Symptom, Topic
 from autograder.judge.feedback import symptoms
@@ -53,7 +53,7 @@ class Hints:
         seen = symptoms.of_answers(wrong, self._own)
         if seen and seen.hides_error:
             return seen
-        if mistake := self._known_mistake(evidence):
+        if self._may_be_known(topic, example) and (mistake := self._known_mistake(evidence)):
             return mistake
         if not isinstance(topic, str):
             return self._advice(topic, seen)
@@ -68,6 +68,12 @@ class Hints:
     def title_of(self, symptom: Symptom) -> str:
         name = f"{self._account.name.name}__{symptom.name}"
         return next((m.title for m in self._finder.mistakes if m.name == name), symptom.title)
+
+    def _may_be_known(self, topic: Topic, example: Failure) -> bool:
+        """A known mistake's hint would speak of another input, or say that the values are right."""
+        if isinstance(example.fault, ChangedArgument):
+            return all(f.manner == example.manner for f in self._account.ordinary_failures)
+        return isinstance(topic, str) or topic.share > 0
 
     def _known_mistake(self, evidence: Evidence) -> Symptom | None:
         lab, public = self._lab, self._public

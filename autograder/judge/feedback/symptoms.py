@@ -110,6 +110,11 @@ _OF_ANSWERS = (
         lambda _, answer: answer.value is None,
     ),
     Symptom(
+        "returns_its_argument",
+        "Wherever you are wrong in this way, you return an argument as it was given.",
+        lambda case, answer: any(is_same(answer.value, given) for given in case.arguments),
+    ),
+    Symptom(
         "gives_no_finite_number",
         "You get NaN, infinity or a ZeroDivisionError. Look for a division by zero, or for a root "
         "or a logarithm of a number that can fall to zero or just below.",
@@ -191,11 +196,6 @@ _OF_FORM = (
         "not compared.",
         _differs_in("type"),
     ),
-    Symptom(
-        "returns_its_argument",
-        "Wherever you are wrong in this way, you return an argument as it was given.",
-        lambda case, answer: any(is_same(answer.value, given) for given in case.arguments),
-    ),
     *(
         Symptom(
             f"says_{value}_wrongly",
@@ -252,7 +252,7 @@ _OF_FORM = (
     ),
     Symptom(
         "has_another_shape",
-        "Your result does not have the size or the columns that the rule asks for.",
+        "Your result does not have the size or the layout that the rule asks for.",
         _differs_in("shape"),
     ),
 )

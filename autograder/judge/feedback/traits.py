@@ -22,28 +22,28 @@ Place = tuple[int | str, ...]
 EACH = "*"
 _MOST_CELLS = 3000
 
-# The most telling come first. A trait that is not here is never named.
+# Of two that fit equally well, the earlier is named. One that is not here never is.
 WORDS = {
     "empty": "{0} is empty",
     "empty row": "{0} has an empty row",
     "one item": "{0} has one item",
     "zero": "{0} is 0",
     "negative": "{0} is negative",
+    "in": "{0} is in {1}",
+    "not in": "{0} is not in {1}",
     "first": "{0} equals the first item of {1}",
     "last": "{0} equals the last item of {1}",
     "above": "no item of {1} is as large as {0}",
     "below": "no item of {1} is as small as {0}",
     "several times": "{0} is in {1} more than once",
-    "in": "{0} is in {1}",
     "once": "{0} is in {1} exactly once",
     "between": "{0} lies between two items of {1}",
-    "not in": "{0} is not in {1}",
     "not under": "no item of {1} is larger than {0}",
     "not over": "no item of {1} is smaller than {0}",
+    "repeats": "{0} has an item more than once",
     "thrice": "{0} has an item three times or more",
     "run": "{0} has equal items side by side",
     "scattered": "{0} has equal items with others between them",
-    "repeats": "{0} has an item more than once",
     "distinct": "{0} has no repeated item",
     "not ascending": "{0} is not in ascending order",
     "uneven spaces": "{0} has white space other than one space between words",
@@ -55,6 +55,7 @@ WORDS = {
     "several items": "{0} has more than one item",
     "not empty": "{0} is not empty",
 }
+_OF_ORDER = ("run", "scattered", "not ascending", "not descending")
 _OF_ITEMS = ("empty", "zero", "negative", "uneven spaces", "capitals")
 # A small input has these by being small, so the author's inputs need not.
 _HARMLESS = {"one item", "first", "last", "once", "between", "distinct", "not under", "not over"}
@@ -162,7 +163,8 @@ def _kinds_of(value: Any) -> Iterator[str]:
             yield from ["empty row"] * (0 in np.diff(rows.indptr))
             yield from ["empty column"] * (len(set(rows.indices)) < sizes[1])
         elif items := _items(value):
-            yield from _kinds_of_items(items)
+            kinds = _kinds_of_items(items)
+            yield from (k for k in kinds if k not in _OF_ORDER or not isinstance(value, dict | set))
 
 
 def _kinds_of_items(items: Sequence[Any]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.common.compare import is_same
 from autograder.course import Course
 from autograder.judge.cases import likeness
-from autograder.judge.cases.calls import Case
+from autograder.judge.cases.calls import Case, Observation
 from autograder.judge.cases.diagnosis import finder_for
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.topics import Edge
@@ -28,6 +28,7 @@ _LEAST_SHARE_RIGHT = 1 / 4
 class Account:
     """What one function got wrong, and what `lender` answered for while that was found.
 
+    One that `remembers` earlier calls is right in a new worker.
     It `has_credit` for its work, and not just for a check that any answer would pass.
     """
 
@@ -40,6 +41,7 @@ class Account:
     assessment: Assessment = field(default_factory=Assessment)
     slips: dict[Blame, list[Slip]] = field(default_factory=dict)
     paid_as: dict[Blame, Slip] = field(default_factory=dict)
+    remembers: bool = False
     has_credit: bool = False
 
     @property
@@ -91,19 +93,25 @@ class Account:
         """For one slip that explains its ordinary failures, or for being right now and then."""
         wrong = {f.case: f.observation for f in self.ordinary_failures if not f.cause}
         hidden = {case: answer for case, answer in wrong.items() if not case.is_shown}
-        if hidden and not _is_trivial(self.failures, hidden):
-            relation = likeness.relation_in(hidden)
-            if relation is likeness.OPPOSITE and len(wrong) < len(self.cases):
-                relation = None  # Any wrong truth value is the opposite of the right one.
-            if relation and not (relation is likeness.REORDERED and _only_reorders(hidden)):
-                return _HALF
-            answers = answers_in({case: self.failures.get(case) for case in self.cases})
-            finder = finder_for(course, self.name.module)
-            if likeness.is_mostly_right(hidden) or finder.suspects(
-                self.name.name, [*wrong], answers
-            ):
-                return _THIRD
-        return _THIRD if share_right(self.cases, self.failures) >= _LEAST_SHARE_RIGHT else 0
+        is_work = bool(hidden) and not _is_trivial(self.failures, hidden)
+        if is_work and self._has_one_relation(hidden):
+            return _HALF
+        if self.remembers or share_right(self.cases, self.failures) >= _LEAST_SHARE_RIGHT:
+            return _THIRD
+        if not is_work:
+            return 0
+        answers = answers_in({case: self.failures.get(case) for case in self.cases})
+        values = {c: a for c, a in answers.items() if a and c.has_value and not c.is_shown}
+        if likeness.is_mostly_right(hidden) or likeness.follows_closely(values):
+            return _THIRD
+        finder = finder_for(course, self.name.module)
+        return _THIRD if finder.suspects(self.name.name, list(wrong), answers) else 0
+
+    def _has_one_relation(self, wrong: Mapping[Case, Observation]) -> bool:
+        relation = likeness.relation_in(wrong)
+        if relation is likeness.OPPOSITE:  # Any wrong truth value is the opposite of the right one.
+            return len(self.failures) == len(self.cases)
+        return bool(relation) and not (relation is likeness.REORDERED and _only_reorders(wrong))
 
 
 def _is_trivial(failures: Failures, cases: Collection[Case]) -> bool:

@@ -27,6 +27,7 @@ from autograder.sandbox.trusted.session import Lent, Session
 
 _MOST_HELPERS_TRIED = 3
 _MOST_SKIPS_SHOWN = 20
+_FRESH_WORKERS = 3
 
 
 class ModuleGrader(Caller):
@@ -68,6 +69,8 @@ class ModuleGrader(Caller):
             if failed:
                 account = Account(name, own, failed)
                 lender = self._retry_with_lending(account, lender)
+                if self._may_remember(account):
+                    account.remembers, lender = self._passes_afresh(account), None
                 self._settle(account, results)
         return list(results.values())
 
@@ -148,6 +151,18 @@ class ModuleGrader(Caller):
             if any(self.attempt(case, helper.name) is None for case in cases):
                 return candidate
         return None
+
+    def _may_remember(self, account: Account) -> bool:
+        """Its first call was right, and several later ones were not."""
+        wrong = [failure for failure in account.ordinary_failures if not failure.is_fatal]
+        return len(wrong) > 1 and account.cases[0] not in account.failures
+
+    def _passes_afresh(self, account: Account) -> bool:
+        for failure in account.ordinary_failures[:_FRESH_WORKERS]:
+            self.session.restart(account.lent)
+            if self.attempt(failure.case, account.name.name):
+                return False
+        return True
 
     def _is_stub(self, account: Account) -> bool:
         return all(

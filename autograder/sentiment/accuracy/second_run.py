@@ -40,12 +40,12 @@ def to_lend(grader: ModuleGrader, settings: dict[str, Any], first: Run) -> list[
 
 
 def to_blame(lent: Sequence[Account], first: Run) -> list[str]:
-    """Those in which it ended, then those that are wrong on ordinary input. Or else all."""
+    """Those with no credit, in which it ended, or that are wrong on ordinary input. Or else all."""
     inside = {frame.function.partition(".")[0] for frame in getattr(first, "frames", ())}
-    likely = [account for account in lent if account.name.name in inside]
+    likely = [account for account in lent if not account.has_credit]
+    likely += [account for account in lent if account.name.name in inside]
     for account in lent:
-        wrong = (f for f in account.ordinary_failures if not isinstance(f.fault, ChangedArgument))
-        if any(wrong) or not account.has_credit:
+        if any(not isinstance(f.fault, ChangedArgument) for f in account.ordinary_failures):
             likely.append(account)
     return list(dict.fromkeys(account.name.name for account in likely or lent))
 

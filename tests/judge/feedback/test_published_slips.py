@@ -75,7 +75,7 @@ SLIPS = {
     "a class attribute": (
         edited(knn=KEEPS_LABELS),
         "KNNClassifier",
-        1,
+        1.5,
         "kept from one call",
         "Series",
     ),
@@ -304,3 +304,39 @@ def test_the_pipelines_loss_goes_to_the_slip_that_caused_it(judge):
         "count_matrix": 4,
         "majority_vote": 0.5,
     }
+
+
+@pytest.mark.parametrize(
+    ("module", "function", "head", "body"),
+    [
+        ("metrics", "accuracy", "a, b", "return right(a, b) ** 1.1"),
+        (
+            "vectorization",
+            "inverse_document_frequency",
+            "c",
+            "return np.log1p(np.exp(right(c) - 1)) + 1",
+        ),
+    ],
+)
+def test_an_unknown_slip_in_a_formula_keeps_a_third(judge, module, function, head, body):
+    checks = checks_of(
+        judge.grade(wrapping(module, function, head, body), "s", parts=[module]), function
+    )
+    assert 1 / 3 <= sum(c.score for c in checks) / sum(c.max_score for c in checks) < 1
+
+
+def test_an_example_does_not_drift_to_a_callees_last_digit(judge):
+    source = """
+        right = f1
+        def f1(a, b, positive=1): return right(a, b, positive) * (1 - 1e-5 * (len(a) == 1))
+        def macro_f1(a, b):
+            return f1(a, b, max([*a, *b])) / len({*a, *b}) if len(a) + len(b) else 0.0
+    """
+    example = causes_in(judge.grade(edited(metrics=source), "s", parts=["metrics"]))[0].example
+    assert abs(float(example.returned) - float(example.expected)) > 0.01
+
+
+def test_a_hint_on_a_free_edge_is_about_its_own_example(judge):
+    result = judge.grade(known("temporal_split__cutoff_is_past"), "s", parts=["tuning"])
+    for cause in causes_in(result, free=True):
+        assert ("nan" in cause.example.call) == ("neither before" in cause.hint)

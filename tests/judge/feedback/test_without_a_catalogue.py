@@ -110,6 +110,7 @@ def test_a_call_that_needs_an_earlier_one_shows_both(judge):
     body = "kept += [item for item in dict.fromkeys(items) if item not in kept]\nreturn kept"
     check, _ = graded(judge, "firsts", body, head="items, kept=[]")
     assert check.example.call.count("firsts(") == 2 and "earlier" in check.slips[0].title
+    assert check.score == 1
 
 
 def test_a_fault_on_one_hidden_input_alone_does_not_reveal_it(judge):
