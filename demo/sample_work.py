@@ -150,7 +150,7 @@ KINDS = (
         "wrong",
         (_FUTURE_FIRST, _TUPLES),
         ("temporal_split", "parameter_grid"),
-        regains=2,
+        regains=2.75,
     ),
     Kind("two versions", "broken", (_two_versions, _zip()), is_gradable=False),
     Kind("untouched", "broken", (_starters, _zip()), _ASSIGNMENT.part_names),

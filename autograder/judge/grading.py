@@ -155,7 +155,7 @@ class Judge:
         result.environment = environment.title if environment else own
         grading = Grading(result, environment, request.parts)
         # Our arithmetic on a wrong answer may divide by zero. Staff need not hear of it.
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        with warnings.catch_warnings(action="ignore"):
             self._grade_parts(request, grading)
         return grading
 

@@ -1,7 +1,8 @@
 """Feedback for each slip, once the points are settled. None of it changes a point."""
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 
 from autograder.course import Course
@@ -38,7 +39,8 @@ class Explainer:
             for account in (a for a in grader.accounts if a.name.module == module):
                 public = partial(public_checks, self._course, module)
                 result.staff_notes += self.teach(grader, account, public, results, checks)
-            try_memory(grader, checks, results)
+            with _noting_faults(result.staff_notes):
+                try_memory(grader, checks, results)
 
     def teach(
         self,
@@ -49,16 +51,12 @@ class Explainer:
         hidden: Sequence[SuiteCheck],
     ) -> list[str]:
         """Rewrites the account's slips in `results`. Returns notes for staff."""
-        notes, sources = [], caller.sources
-        try:
+        notes, sources = list[str](), caller.sources
+        with _noting_faults(notes), closing(self._oracle):
             if blames := [blame for blame in account.slips if _is_teachable(account, blame)]:
                 checks = (check for check in public() if check.function == account.name.name)
                 lab = Lab(caller, account, subject_of(*checks), self._oracle, hidden_inputs(hidden))
                 _rewrite(account, blames, Lesson(caller, account, lab), results)
-        except Exception:  # The points are settled; only the feedback is poorer.
-            notes.append(f"Feedback is incomplete. {traceback.format_exc()}")
-        finally:
-            self._oracle.rest()
         for blame, slips in account.slips.items():
             for slip in slips:
                 slip.excerpt = slip.excerpt or sources.excerpt(account.name, slip.location)
@@ -66,6 +64,14 @@ class Explainer:
         for check in results:
             sum_up(check)
         return notes
+
+
+@contextmanager
+def _noting_faults(notes: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Exception:  # The points are settled; only the feedback is poorer.
+        notes.append(f"Feedback is incomplete. {traceback.format_exc()}")
 
 
 def _is_teachable(account: Account, blame: Blame) -> bool:

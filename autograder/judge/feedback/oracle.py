@@ -27,7 +27,8 @@ class Oracle:
         self._known: OrderedDict[object, Observation | None] = OrderedDict()
         self._loaded: set[object] = set()
 
-    def rest(self) -> None:
+    def close(self) -> None:
+        """The next question starts a new process."""
         self._process.close()
         self._process = ReferenceProcess()
 

@@ -106,9 +106,10 @@ def standing(course, student="right"):
 
 
 @pytest.mark.parametrize(("student", "total"), [("right", 9), ("wrong", 4), ("untouched", 0)])
-def test_nbgrader_gives_the_same_notebook_points(autograded, judge, student, total):
+def test_nbgrader_passes_the_same_notebook_functions(autograded, judge, student, total):
     result = judge.grade(Submission(files_of(student)), student, parts=["notebook"])
-    ours = {check.function: check.score for check in result.by_part()["notebook"]}
+    # nbgrader gives a test cell all its points or none.
+    ours = {c.function: c.score * (c.outcome == "passed") for c in result.by_part()["notebook"]}
     with gradebook(autograded) as book:
         grades = book.find_submission_notebook("sentiment", "sentiment", student).grades
         theirs = {grade.name: grade.auto_score for grade in grades}
