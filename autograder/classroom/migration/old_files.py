@@ -149,23 +149,9 @@ class OldClass:
         """In the order of their numbers, with the values and the steps that they had."""
         if not self.has_database:
             return list(self._decisions_of_format_one())
-        found = self._select(
-            "kind, student, subject, after, undoes, who, source, step, at", "decisions"
-        )
-        return [
-            Row(
-                kind,
-                student,
-                subject,
-                json.loads(value),
-                undoes,
-                who,
-                source,
-                step,
-                at=datetime.fromisoformat(at),
-            )
-            for kind, student, subject, value, undoes, who, source, step, at in found
-        ]
+        # The 0 stands for the revision, which that format did not have.
+        columns = "kind, student, subject, after, undoes, who, source, step, 0, at"
+        return list(map(database.row_from, self._select(columns, "decisions")))
 
     def bookkeeping(self) -> Iterator[Row]:
         """How totals moved, and what Canvas was sent."""

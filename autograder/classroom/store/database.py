@@ -9,7 +9,7 @@ import json
 import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -157,22 +157,18 @@ class Database:
 
 
 def select(connection: sqlite3.Connection, where: str, *values: object) -> list[Row]:
-    found = connection.execute(f"SELECT * FROM rows WHERE {where} ORDER BY revision", values)
-    return [
-        Row(
-            kind,
-            student,
-            subject,
-            json.loads(value),
-            undoes,
-            who,
-            source,
-            step,
-            revision,
-            _time(at),
-        )
-        for revision, at, kind, student, subject, value, who, source, step, undoes in found
-    ]
+    columns = "kind, student, subject, value, undoes, who, source, step, revision, at"
+    found = connection.execute(
+        f"SELECT {columns} FROM rows WHERE {where} ORDER BY revision", values
+    )
+    return list(map(row_from, found))
+
+
+def row_from(cells: Sequence[Any]) -> Row:
+    """From SQLite's cells, in the order of a Row's fields."""
+    named = dict(zip(Row.__dataclass_fields__, cells, strict=True))
+    named["value"], named["at"] = json.loads(named["value"]), datetime.fromisoformat(named["at"])
+    return Row(**named)
 
 
 def append(connection: sqlite3.Connection, rows: Iterable[Row]) -> None:
@@ -205,7 +201,3 @@ def reporting_faults(path: Path, outcome: str = "Nothing was changed.") -> Itera
         is_damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, None)
         advice = "It is damaged: restore it from your backup." if is_damaged else outcome
         raise SetupError(f"Cannot use {path}: {error}. {advice}") from error
-
-
-def _time(text: str) -> datetime:
-    return datetime.fromisoformat(text)

@@ -63,15 +63,10 @@ def kind_of(failure: Failure) -> str:
         return "runaway"
     if failure.manner != "wrong answer":
         return failure.manner
-    value = getattr(failure.observation, "value", None)
+    if (value := getattr(failure.observation, "value", None)) is None:
+        return "None"
     # A last digit may be off for quite another reason, such as a callee's small error.
-    return (
-        "None"
-        if value is None
-        else "nearly"
-        if is_nearly(value, failure.case.expected)
-        else "wrong"
-    )
+    return "nearly" if is_nearly(value, failure.case.expected) else "wrong"
 
 
 class Lab:
@@ -97,7 +92,7 @@ class Lab:
     def survey(self, recast: bool) -> None:
         """Put the public cases, and the probes."""
         caller, cases = self._caller, self.subject.cases
-        caller.session.restart(self._lent)
+        self.forget_inputs()
         caller.allow_more_time(self._function)
         if self._most_work:
             for case in sorted((c for c in cases if not c.is_large), key=_size)[:_CALLS_TO_SHRINK]:
@@ -120,7 +115,7 @@ class Lab:
                 variations.smaller(like.steps), _CALLS_TO_SHRINK * _CANDIDATES_FOR_A_CALL
             )
             smaller = (steps for steps in moves if len(self.tried) < stop and size_of(steps) < size)
-            found = self._failures_among(self._fair(like, smaller))
+            found = filter(None, map(self.tried.get, self._fair(like, smaller)))
             if (better := next(filter(is_same, found), None)) is None:
                 break
             failure = better
@@ -177,9 +172,8 @@ class Lab:
         failure = caller.attempt(case, self._function, _WORK_TO_CONFIRM)
         if failure and failure.is_runaway and not self._most_work:
             self.forget_inputs()
-            failure = caller.attempt(
-                case, self._function
-            )  # It only needs more than a trace allows.
+            # It may only need more than a trace allows.
+            failure = caller.attempt(case, self._function)
         if failure is None:
             return None
         try:
@@ -194,9 +188,6 @@ class Lab:
             case = self._put(like, steps) if is_known or variations.is_fair(steps) else None
             if case and (case.raises, case.is_free) == (like.raises, like.is_free):
                 yield case
-
-    def _failures_among(self, cases: Iterable[Case]) -> Iterator[Failure]:
-        return filter(None, map(self.tried.get, cases))
 
     def _put(self, like: Case, steps: Steps) -> Case | None:
         if (key := steps_key(steps)) not in self._by_key:

@@ -121,11 +121,11 @@ class Lesson:
         return group[0].case.rule, min(smallest, key=_size)
 
     def _confirmed(self, choices: Sequence[Failure]) -> Confirmed | None:
-        lab, tries = self._lab, list(dict.fromkeys(choices))[:2]
-        if tries and not (found := lab.confirm(tries[0])):
-            later = lab.confirm_after_another(tries[0])
-            return later or next(filter(None, map(lab.confirm, tries[1:])), None)
-        return found if tries else None
+        if not choices:
+            return None
+        lab, (first, *others) = self._lab, dict.fromkeys(choices)
+        found = lab.confirm(first) or lab.confirm_after_another(first)
+        return lab.confirm(others[0]) if others and not found else found
 
     def _from_a_hidden_case(self, blame: Blame, plain: Slip) -> Slip:
         lab, start = self._lab, min(blame.failures, key=_size)
