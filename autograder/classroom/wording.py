@@ -54,8 +54,15 @@ QUESTIONS: dict[Kind, Asked] = {
     "upload": Asked("The upload could not be graded", "Say what to grade."),
     "order": Asked(
         "Which upload is the newest?",
-        "They differ, and nothing tells which came last.",
+        "They differ, and no time of submission tells which came last.",
         "They are from: {all}.",
+    ),
+    "partial": Asked(
+        "Most of the files are missing",
+        "A download holds only the last attempt, so the others may be in an earlier one. Look on "
+        "the platform, and add the earlier download or the files.",
+        "The class has only {all}.",
+        "That is all that was handed in",
     ),
     "unmatched": Asked("Submitted, but not found on the roster", "Say who it is.", "It is {all}."),
     "rival": Asked(

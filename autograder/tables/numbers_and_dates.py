@@ -12,8 +12,8 @@ DateOrder = Literal["day-first", "month-first"]
 
 DATE_EXAMPLE = "2026-03-01 23:59"
 END_OF_DAY = time(23, 59)
-# A part of a date that the text leaves out takes a different value from each of these.
-_FILLERS = (datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 3))
+# dateutil fills in what a text leaves open, so it reads each with two opposite assumptions.
+_ASSUMPTIONS = ((datetime(2000, 1, 20, 0), False), (datetime(2004, 3, 25, 3), True))
 
 
 def parse_number(text: str, most: float | None = None) -> float:
@@ -37,7 +37,13 @@ def parse_moment(
     text: str, zone: tzinfo, order: DateOrder | None = None, *, needs_time: bool = False
 ) -> datetime:
     """A time in `zone`, unless the text gives an offset. A day alone means its last minute."""
-    moment, other = (_read_date(text, zone, order, filler) for filler in _FILLERS)
+    moment, other = _readings(text, zone, order)
+    if moment.day != other.day and (moment.day, moment.month) == (other.month, other.day):
+        days = " or ".join(f"{day.day} {day:%B}" for day in sorted([moment, other]))
+        raise ValueError(
+            f"{text!r} could be {days}. Write it like {DATE_EXAMPLE}, or set date_order "
+            'to "day-first" or "month-first" under [late] in the course file'
+        )
     if moment.date() != other.date() or (needs_time and moment.hour != other.hour):
         raise ValueError(f"{text!r} is not a whole date and time. Write it like {DATE_EXAMPLE}")
     if moment.hour != other.hour:
@@ -53,28 +59,21 @@ def parse_moment(
     return moment
 
 
-def _read_date(text: str, zone: tzinfo, order: DateOrder | None, filler: datetime) -> datetime:
+def _readings(text: str, zone: tzinfo, order: DateOrder | None) -> list[datetime]:
     # dateutil reads UTC+2 the POSIX way, as two hours behind UTC.
     plain = re.sub(r"(?i)(UTC|GMT)\s*(?=[+-]\d)", "", " ".join(text.split()))
-    year_leads = re.match(r"\D*\d{4}", plain)
-    if not (year_leads or order or re.search(r"(?<![\d+:])\d{4}", plain)):
+    if re.match(r"\D*\d{4}", plain):
+        order = "month-first"
+    elif not (order or re.search(r"(?<![\d+:])\d{4}", plain)):
         raise ValueError(f"{text[:60]!r} has no four-digit year. Write it like {DATE_EXAMPLE}")
-    zones = partial(_zone_of, zone, datetime.now(zone).year)
-    day_first = [order == "day-first"] if order else [False, True]
+    read = partial(parser.parse, plain, tzinfos=partial(_zone_of, zone, datetime.now(zone).year))
     try:
-        readings = {
-            parser.parse(plain, default=filler, dayfirst=choice, tzinfos=zones)
-            for choice in ([False] if year_leads else day_first)
-        }
+        return [
+            read(default=filler, dayfirst=order == "day-first" if order else day_first)
+            for filler, day_first in _ASSUMPTIONS
+        ]
     except (parser.ParserError, OverflowError) as error:
         raise ValueError(f"{text[:60]!r} is not a date. Write it like {DATE_EXAMPLE}") from error
-    if len(readings) > 1:
-        days = " or ".join(f"{day.day} {day:%B}" for day in sorted(readings))
-        raise ValueError(
-            f"{text!r} could be {days}. Write it like {DATE_EXAMPLE}, or set date_order "
-            'to "day-first" or "month-first" under [late] in the course file'
-        )
-    return readings.pop()
 
 
 def _zone_of(zone: tzinfo, year: int, name: str | None, offset: int | None) -> tzinfo | None:

@@ -215,7 +215,10 @@ def _find_layout(path: Path, lines: list[str], known: set[str], separators: str)
 def _rate_as_headers(
     top: list[tuple[int, str]], separator: str, known: set[str]
 ) -> Iterator[tuple[tuple[int, bool, int], str, int]]:
-    """A header holds known names, has several cells, and is as wide as the rows below it."""
+    """A header holds known names, has several cells, and is as wide as the rows below it.
+
+    `csv.Sniffer` cannot find one, and gives up on short rows and on cells with line breaks.
+    """
     split = [
         (line, next(csv.reader([text], delimiter=separator, skipinitialspace=True)))
         for line, text in top

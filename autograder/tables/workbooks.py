@@ -1,4 +1,7 @@
-"""The sheets of an Excel workbook as CSV text, so that one reader serves both."""
+"""The sheets of an Excel workbook as CSV text, so that one reader serves both.
+
+`pandas.read_excel` would fill in every cell of a sheet before a limit could refuse it.
+"""
 
 import csv
 import io

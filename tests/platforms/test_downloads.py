@@ -264,8 +264,6 @@ def test_an_anonymous_download_says_that_it_will_not_match(tmp_path):
     ("zone", "hours"),
     {
         "EDT": -4,
-        "PST": -8,
-        "CST": -6,
         "CEST": 2,
         "CET": 1,
         "BST": 1,
@@ -279,3 +277,10 @@ def test_nbgraders_zones(tmp_path, zone, hours):
     found, _ = read_download(write_folder(tmp_path / "submitted", stamp))
     in_utc = datetime(2026, 3, 1, 14, 5, 9, tzinfo=UTC) - timedelta(hours=hours)
     assert found["student01"][0].submitted_at == in_utc
+
+
+@pytest.mark.parametrize("zone", ["PST", "CST", "IST"])
+def test_a_zone_with_several_meanings_is_left_for_the_course_to_settle(tmp_path, zone):
+    stamp = {"student01/hw1/timestamp.txt": f"2026-03-01 14:05:09.000000 {zone}".encode()}
+    student = read_download(write_folder(tmp_path / "submitted", stamp))[0]["student01"][0]
+    assert (student.submitted_at, student.time_zone_name) == (datetime(2026, 3, 1, 14, 5, 9), zone)

@@ -131,6 +131,7 @@ def stored(database: Database, course: Course, offer: Offer, arrival: int) -> At
         attempt.terms = attempt.terms or terms_in(content)
     attempt.files += [StoredFile(str(a.path), a.age, 0, None, why) for a, why in listing.refused]
     attempt.notes = listing.notes[:20]
+    attempt.saved = _last_saved(offer.upload.folder)
     database.put(contents)
     return attempt
 
@@ -153,6 +154,12 @@ def _contents(course: Course, folder: Folder) -> object:
     files = [tuple(file) for file, _ in _kept(course, listing.entries)]
     archives = [tuple(_read(archive, MAX_ARCHIVE_BYTES)[0]) for archive in listing.unopened]
     return files, archives, listing.notes
+
+
+def _last_saved(folder: Folder) -> float:
+    """The dates inside a student's own archive are theirs to choose."""
+    listing = Listing(folder, open_archives=False)
+    return max((entry.file.saved for entry in (*listing.entries, *listing.unopened)), default=0)
 
 
 def _offers(state: ClassState, downloads: dict[str, Download]) -> Iterator[Offer]:

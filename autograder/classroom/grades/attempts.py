@@ -15,6 +15,7 @@ from autograder.classroom.store.values import Settlement
 from autograder.platforms.records import Student
 
 Layer = tuple[str, list[str]]
+_CLOCKS_DIFFER_SECONDS = 60
 
 
 def in_order(attempts: Collection[Attempt], settled: Sequence[str] = ()) -> list[Attempt]:
@@ -143,12 +144,20 @@ def _may_be_newer(
         return False
     if older.origin == "staff":
         return older.id in settled[-1:]
-    if not newest.digest or set() < newest.names < older.names:
+    is_partial = set() < newest.names < older.names
+    if _looks_newer(older, newest) and (older.origin == newest.origin or not is_partial):
+        return True
+    if not newest.digest or is_partial:
         return False  # Some files, which join the others.
     if older.work or older.stands_for:
         is_unplaced = older.work or older.arrival == newest.arrival
         return bool(is_unplaced) and older is order[-2] and not newest.stands_for
     return older.arrival == newest.arrival and older.origin == newest.origin
+
+
+def _looks_newer(one: Attempt, other: Attempt) -> bool:
+    """Copying changes a file's date, so dates put no attempts in order. They only raise a doubt."""
+    return bool(one.code and other.code) and 0 < other.saved < one.saved - _CLOCKS_DIFFER_SECONDS
 
 
 def _hashes(attempt: Attempt) -> set[str | None]:

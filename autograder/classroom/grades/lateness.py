@@ -137,7 +137,7 @@ def submission_time(student: Student, on_roster: str, policy: LateTerms) -> date
             if named := [time for time in local if time.tzname() == name]:
                 return named[0]
             if not moment.tzinfo:
-                raise ValueError(f"{name!r} is not a known time zone")
+                raise ValueError(f"{name!r} does not tell the time zone, and is not the course's")
         return moment if moment.tzinfo else local[0]
     if not on_roster:
         return None

@@ -15,6 +15,7 @@ Kind = Literal[
     "fault",
     "upload",
     "order",
+    "partial",
     "unmatched",
     "rival",
     "untimed",

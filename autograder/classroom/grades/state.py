@@ -1,6 +1,7 @@
 """A class at one revision. Every standing is a pure function of its rows."""
 
 import copy
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -29,7 +30,7 @@ from autograder.results import Result
 # Rows of these kinds change only the student whom they name, unless that is everyone.
 _ON_THE_TOTAL = frozenset({"override", "acceptance", "returned"})
 _ON_THE_WORK = frozenset({"grading", "mark", "note", "extension", "time", "settlement"})
-_WORKED_OUT = ("students", "matching", "directory", "extensions", "question_maxima")
+_WORKED_OUT = ("students", "matching", "directory", "extensions", "question_maxima", "usual")
 
 
 class ClassState:
@@ -100,6 +101,15 @@ class ClassState:
         blanks = [question.blank_check() for question in self.policy.questions]
         checks = weighted_checks(blanks, self.policy.assignment)
         return {blank.id: 0 for blank in blanks} | {check.id: check.max_score for check in checks}
+
+    @cached_property
+    def usual(self) -> work.Usual:
+        students, wanted = self.students, self.policy.assignment.handed_in
+        sent = (self.records.values("attempt", name).values() for name in students)
+        counts = Counter(name for own in sent for name in {n for a in own for n in a.names})
+        platforms = Counter(student.platform for student in students.values())
+        files = frozenset(name for name in wanted if 2 * counts[name] >= len(students))
+        return work.Usual(max(sorted(platforms), key=platforms.__getitem__), files)
 
     @property
     def standings(self) -> list[Standing]:
@@ -205,6 +215,7 @@ class ClassState:
         applied = [policy for _, policy in self.records.past("policy")]
         found.questions = [
             *work.on_the_files(found, rivals),
+            *work.on_the_missing_files(found, self.usual, self.policy.assignment.handed_in),
             *work.on_the_grading(found, self.policy),
             *work.on_the_release(found, applied),
             *work.on_the_person(student.id, self.matching),

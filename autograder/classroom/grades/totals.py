@@ -34,6 +34,7 @@ _HELD_BECAUSE: dict[Kind, str] = {
     "environment": "the work is held for staff",
     "release": "it was done on another release",
     "order": "the newest upload is not known",
+    "partial": "most of the files are missing",
     "unmatched": "it is not known whose work it is",
     "rival": "one person has two submissions",
     **dict.fromkeys(_ON_THE_TIME, "its lateness is not known"),

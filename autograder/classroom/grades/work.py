@@ -5,6 +5,7 @@ Overrides and acceptances play no part here, so a change for everyone need not w
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from autograder.classroom.grades.answers import Answer
 from autograder.classroom.grades.earned import Earned
@@ -19,6 +20,14 @@ from autograder.results import UNTRIED_VERSIONS, Hold
 from autograder.storage import hash_of
 
 GRADE = Reply("grade")
+_SHOW_ONE_ATTEMPT = ("blackboard", "brightspace", "canvas", "gradescope")
+
+
+class Usual(NamedTuple):
+    """The platform of most of the class, and the files to hand in, if most hand them in."""
+
+    platform: str
+    files: frozenset[str]
 
 
 @dataclass
@@ -67,6 +76,19 @@ def on_the_files(work: Work, rivals: Sequence[Attempt]) -> Iterator[OpenQuestion
         replies += [_choice_of(work, attempt) for attempt in work.attempts[-4:-1]]
         replies += [Reply("replace"), Reply("total")]
         yield OpenQuestion("upload", tuple(replies), (work.earned.problem,))
+
+
+def on_the_missing_files(
+    work: Work, usual: Usual, handed_in: Sequence[str]
+) -> Iterator[OpenQuestion]:
+    """A student who sends one fixed file means it to join those of their earlier attempt."""
+    platform = work.student.platform
+    came_alone = platform == "folder" and usual.platform != "folder"
+    if work.is_current and work.grading and (came_alone or platform in _SHOW_ONE_ATTEMPT):
+        names = sorted(work.grading.files.keys() & handed_in)
+        is_seen = any(attempt.origin == "staff" for attempt in work.attempts) or work.earned.holds
+        if names and 2 * len(names) < len(usual.files) and not is_seen:
+            yield OpenQuestion("partial", (Reply("replace"), ACCEPT), tuple(names))
 
 
 def _choice_of(work: Work, attempt: Attempt) -> Reply:

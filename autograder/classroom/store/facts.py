@@ -91,7 +91,7 @@ class Attempt(BaseModel):
     Uploads that came in one batch share an `arrival`, and `source` is their input.
     `digest` tells the upload as it came. Of some, only the graded `work` is known, and they have
     none. `stands_for` names such an attempt, once the upload itself has been found.
-    `terms` are those of the release that it was done on.
+    `terms` are those of the release that it was done on. `saved` dates its newest file.
     """
 
     id: str
@@ -100,6 +100,7 @@ class Attempt(BaseModel):
     source: str = ""
     arrival: int = 0
     received: datetime
+    saved: float = 0
     digest: str | None = None
     files: list[StoredFile] = []
     notes: list[str] = []

@@ -5,6 +5,7 @@ import io
 import re
 import stat
 import tarfile
+import time
 import unicodedata
 import zipfile
 from collections import defaultdict
@@ -80,7 +81,8 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Node:
             path = path.encode("cp437").decode()
     if stat.S_ISLNK(info.external_attr >> 16):
         return Forbidden(path, f"{path} is a link")
-    return File(path, info.file_size, partial(_read_zip_member, archive, info))
+    saved = time.mktime((*info.date_time, 0, 0, -1))
+    return File(path, info.file_size, partial(_read_zip_member, archive, info), saved=saved)
 
 
 def _read_zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -98,7 +100,8 @@ def _tar_member(tar: tarfile.TarFile, member: tarfile.TarInfo) -> Node:
         return Folder(member.name + "/", list)
     if not member.isfile():
         return Forbidden(member.name, f"{member.name} is a link or a device")
-    return File(member.name, member.size, partial(_read_tar_member, tar, member))
+    read = partial(_read_tar_member, tar, member)
+    return File(member.name, member.size, read, saved=member.mtime)
 
 
 def _read_tar_member(tar: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:

@@ -31,10 +31,11 @@ class Node:
 
 @dataclass(frozen=True)
 class File(Node):
-    """`read` gives at most `size` bytes, or raises UploadProblem."""
+    """`read` gives at most `size` bytes, or raises UploadProblem. `saved` is a timestamp."""
 
     size: int
     read: Callable[[], bytes]
+    saved: float = field(default=0, kw_only=True, compare=False)
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ def node_on_disk(path: Path) -> Node:
     if stat.S_ISDIR(status.st_mode):
         return Folder(name, partial(_children, path), path)
     if stat.S_ISREG(status.st_mode):
-        return File(name, status.st_size, partial(_read, path, name, status.st_size))
+        read = partial(_read, path, name, status.st_size)
+        return File(name, status.st_size, read, saved=status.st_mtime)
     return Special(name, path)
 
 

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta, timezone
@@ -115,20 +114,16 @@ def _in_zone(time: datetime, zone: str) -> tuple[datetime, str | None]:
     if "/" in zone or zone == "UTC":
         with suppress(KeyError, OSError, ValueError):
             return time.replace(tzinfo=ZoneInfo(zone)), None
-    if not (offsets := _offsets_by_abbreviation(time.year).get(zone)):
-        return time, zone
-    commonest = max(offsets, key=lambda offset: (offsets[offset], offset))
-    return time.replace(tzinfo=timezone(commonest)), zone if len(offsets) > 1 else None
+    if len(offsets := _offsets_named(zone, time.year)) == 1:
+        return time.replace(tzinfo=timezone(*offsets)), None  # type: ignore[arg-type]
+    return time, zone
 
 
 @cache
-def _offsets_by_abbreviation(year: int) -> dict[str | None, Counter[timedelta]]:
-    """How many of the world's zones use each abbreviation for each offset."""
-    offsets: dict[str | None, Counter[timedelta]] = {}
-    for zone in map(ZoneInfo, available_timezones()):
-        for time in (datetime(year, month, 1, tzinfo=zone) for month in (1, 7)):
-            offsets.setdefault(time.tzname(), Counter())[time.utcoffset() or timedelta()] += 1
-    return offsets
+def _offsets_named(name: str, year: int) -> set[timedelta | None]:
+    zones = map(ZoneInfo, available_timezones())
+    times = (datetime(year, month, 1, tzinfo=zone) for zone in zones for month in (1, 7))
+    return {time.utcoffset() for time in times if time.tzname() == name}
 
 
 def _timestamp_file(folder: Node) -> File | None:

@@ -152,9 +152,9 @@ def test_an_extension_granted_in_moodle_counts(tmp_path, status, final):
 @pytest.mark.parametrize(
     ("zone", "time", "name", "final"),
     [
-        ("America/Chicago", "2026-03-08T06:00-06:00", "CST", "84"),
-        ("Asia/Shanghai", "2026-03-07T23:00-06:00", "CST", "94"),
-        ("America/New_York", "2026-03-07T23:00-06:00", "CST", "84"),
+        ("America/Chicago", "2026-03-08T00:30", "CST", "84"),
+        ("Asia/Shanghai", "2026-03-07T23:00", "CST", "94"),
+        ("America/New_York", "2026-03-07T23:00", "CST", ""),
         ("America/New_York", "2026-03-07T23:00", "XYZ", ""),
     ],
 )
