@@ -52,7 +52,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy autograder benchmarks demo
-	MYPYPATH=assignment $(BIN)/mypy assignment/course_*.py assignment/submit.py
+	MYPYPATH=assignment $(BIN)/mypy assignment/course_*.py autograder/student_tools/*.py
 	MYPYPATH=solutions/reference $(BIN)/mypy solutions/reference solutions/mistakes
 	for style in solutions/alternatives/*/; do MYPYPATH=$$style $(BIN)/mypy $$style || exit 1; done
 	$(BIN)/lint-imports

@@ -9,6 +9,7 @@ PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 SOLUTIONS = ROOT / "solutions"
+STUDENT_TOOLS = PACKAGE / "student_tools"
 DATA = ROOT / "data"
 PRACTICE_CORPUS = DATA / "practice"
 REQUIREMENTS = ROOT / "requirements"

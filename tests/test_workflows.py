@@ -12,7 +12,6 @@ import yaml
 
 from autograder import paths
 from autograder.course import load_course
-from tests.support.bundled import FOLDERS
 from tests.support.environments import run, tool
 from tests.support.readers import read_commands, read_markdown
 from tests.support.submissions_for_ci import RAISES_COMMANDS, reference_with, snooping
@@ -45,7 +44,7 @@ def plan(workspace, repositories, status=0):
 
 
 def test_actionlint_accepts_every_workflow():
-    workflows = [*GITHUB.glob("workflows/*"), *FOLDERS.student.glob(".github/workflows/*")]
+    workflows = [*GITHUB.glob("workflows/*"), *paths.STUDENT_TOOLS.glob(".github/workflows/*")]
     assert len(workflows) >= 3
     assert run(tool("actionlint"), "-shellcheck", tool("shellcheck"), *workflows) == ""
 

@@ -98,7 +98,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.local/share/autograder-environments
-          key: environments-${{ hashFiles('autograder/judge/versions/*.py', 'assignment/requirements.txt', '.github/course.toml') }}
+          key: environments-${{ hashFiles('autograder/judge/versions/*.py', 'autograder/student_tools/requirements.txt', '.github/course.toml') }}
       # Without them, right work is still graded. Work that might need one is held.
       - name: Build the other environments
         continue-on-error: true

@@ -315,6 +315,8 @@ class Classroom:
     def finish(self, export: Path | None, choices: Choices) -> Finished:
         """The feedback, and the uploads for this export and any other section's."""
         self.state()
+        if self.has_unread_marks():
+            self.read_marks()
         if export:
             finishing.take_export(self._book, export, choices)
         else:

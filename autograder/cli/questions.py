@@ -40,7 +40,7 @@ def run_questions(arguments: argparse.Namespace, room: "Classroom") -> Iterator[
         standings = [view.standings[view.state.directory.require(arguments.student)]]
     concerns = concerns_of(standings, shared=not arguments.student)
     for concern in concerns:
-        yield f"{concern.title}. {concern.advice}"
+        yield f"{concern.title}{'' if concern.title.endswith('?') else '.'} {concern.advice}"
         for case in concern.cases:
             yield f"  {wording.some_of(case.people)}. {' '.join(case.detail.split())}".rstrip()
             yield from (f"    {label}: {command}" for label, command in case.commands(out))

@@ -44,12 +44,14 @@ def run(arguments: argparse.Namespace) -> None:
         print("The solved notebook runs too, which takes minutes on a large corpus.", flush=True)
     with Judge(course, arguments.allow_unconfined, other_versions=False) as judge:
         released = build_release(out, judge, solved=arguments.solved, run_notebook=run_notebook)
-    print("The reference earns every automatic point, and the stubs earn none.")
+    print("The reference earns every automatic point, and the stubs give no answer away.")
     parts = released.reference.by_part().items()
     listing = ", ".join(f"{part} {points(sum(c.max_score for c in own))}" for part, own in parts)
     print(f"{assignment.title} has {points(released.reference.max_score)} points: {listing}.")
     print(released.workload)
     print(f"Wrote {out} and {zip_beside(out)}")
+    for remark in released.remarks:
+        print(remark)
     if corpus and corpus.is_practice:
         print("Its data is the model-written practice corpus, which is for trying things out.")
     if arguments.solved:

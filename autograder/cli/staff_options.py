@@ -162,4 +162,5 @@ def _in_brief(room: "Classroom") -> Iterator[str]:
     elif count := view.answers_to_mark:
         yield f"Written answers to mark: {count}. Use marking.csv, or: autograder serve {out}"
     elif not (view.questions or room.has_returns()):
-        yield f"Every total is final. To return them: autograder finish {out} EXPORT.csv"
+        export = "" if room.state().records.values("gradebook") else " EXPORT.csv"
+        yield f"Every total is final. To return them: autograder finish {out}{export}"

@@ -4,13 +4,14 @@ import math
 import numbers
 from collections import UserList, deque
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .shown import kind_of, shown
+from .shown import content_of, kind_of, shown
 
 # Wide enough for float32 sums, narrow enough to notice rounding to four places.
 RELATIVE_TOLERANCE = 3e-6
@@ -40,10 +41,18 @@ class Mismatch(AssertionError):
         self.summary, self.detail, self.outcome = summary, detail or summary, outcome
         self.aspect = aspect
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Mismatch, (self.summary, self.detail, self.outcome, self.aspect)
+
 
 def same(got: Any, expected: Any, where: str = "the result") -> None:
     """Raise Mismatch unless `got` holds the values of `expected`, in any fitting container."""
     got, expected = plain(got), plain(expected)
+    if (content := content_of(expected)) is not None:
+        # Any container will do for an iterator's items, and only its own class for the others.
+        if not isinstance(content, list) and kind_of(got) != kind_of(expected):
+            raise _wrong_type(got, kind_of(expected), where)
+        got, expected = got if content_of(got) is None else content_of(got), content
     if isinstance(expected, pd.Series):
         expected = expected.to_numpy()
     if isinstance(expected, np.ndarray):
@@ -192,6 +201,7 @@ def _same_scalar(got: Any, expected: Any, where: str) -> None:
             raise _wrong_type(got, "a number", where)
         allowed = ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * abs(_as_float(expected))
         is_finite = isinstance(expected, float) and math.isfinite(expected)
+        is_finite |= isinstance(expected, Fraction) and isinstance(got, float)
         is_near = is_finite and abs(_as_float(got) - _as_float(expected)) <= allowed
         is_right = is_near or got == expected or (got != got and expected != expected)
     elif type(got) is type(expected):

@@ -1,7 +1,9 @@
 """Values, written as Python that a student can paste."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from scipy import sparse
 _KINDS: dict[Any, str] = {
     type(None): "None",
     str: "a string",
-    int | float | np.number | np.bool_: "a number",
+    int | float | Fraction | np.number | np.bool_: "a number",
     np.ndarray: "a dense array",
     pd.Series: "a Series",
     pd.DataFrame: "a DataFrame",
@@ -33,9 +35,10 @@ class Writer:
             case np.ndarray():
                 dtype = ", dtype=object" if value.dtype == object and not self.digits else ""
                 return f"np.array({self._values(value)}{dtype})"
-            case sparse.sparray():
+            case sparse.sparray() | sparse.csr_matrix():
                 self._spend(math.prod(max(size, 1) for size in value.shape) // 2)
-                return f"sparse.csr_array({self._values(value.toarray())})"
+                kind = "array" if isinstance(value, sparse.sparray) else "matrix"
+                return f"sparse.csr_{kind}({self._values(value.toarray())})"
             case pd.Series():
                 return f"pd.Series({self._values(value.to_numpy())}{self._index(value)})"
             case pd.DataFrame():
@@ -47,6 +50,8 @@ class Writer:
                 return f"({self._joined(value)}{',' * (len(value) == 1)})"
             case set() if value:
                 return f"{{{self._joined(sorted(value, key=repr))}}}"
+            case Counter() if not self.digits:
+                return f"Counter({self.write(dict(value))})"
             case dict():
                 pairs = (f"{self.write(key)}: {self.write(item)}" for key, item in value.items())
                 return f"{{{', '.join(pairs)}}}"
@@ -58,6 +63,13 @@ class Writer:
                 return repr(float(f"{value:.{self.digits}g}"))
             case str() | bytes():
                 self._spend(len(value) // 8)
+            case _ if isinstance(content := content_of(value), dict):
+                fields = (f"{name}={self.write(item)}" for name, item in content.items())
+                return f"{_stands_for(value)}({', '.join(fields)})"
+            case _ if isinstance(content, list):
+                return self.write(content)
+            case _ if content is not None:  # The name of a variable.
+                return str(content)
             case _ if _stands_for(value):
                 return f"<{kind_of(value)}>"
         return repr(value)
@@ -94,6 +106,11 @@ def kind_of(value: Any) -> str:
         return "the object itself" if name == "self" else f"an object of type {name}"
     known = (words for kind, words in _KINDS.items() if isinstance(value, kind))
     return next(known, f"a {type(value).__name__}")
+
+
+def content_of(value: Any) -> Any:
+    """What a worker sent of a dataclass or an iterator."""
+    return value.content if _stands_for(value) else None
 
 
 def _stands_for(value: Any) -> str | None:

@@ -82,6 +82,8 @@ class Course:
         return rules_in(self.assignment.handout.read_text(encoding="utf-8"))
 
     def cite(self, rule: str) -> str:
+        if not rule:
+            return ""
         if rule not in self.rules:
             if in_the_notebook := self.master.cite(rule):
                 return in_the_notebook

@@ -6,7 +6,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from autograder.course.description import Assignment, part_of
 from autograder.course.needs import needs_of_tasks
 from autograder.course.settings import Settings
-from autograder.course.tasks import all_tasks, full_name, master_document, short_name
+from autograder.course.tasks import (
+    SOLUTION,
+    all_tasks,
+    full_name,
+    master_document,
+    reference_source,
+    short_name,
+)
 from autograder.rounding import total
 
 
@@ -90,7 +97,15 @@ def _check_given(assignment: Assignment) -> None:
     for name in sorted(assignment.given):
         if assignment.kind_of(part_of(name)) not in ("module", "notebook"):
             raise ValueError(f"given: {name} is not a function. Use omit to leave it out")
-    if not assignment.modules or not any(map(assignment.counts, assignment.part_names)):
+    for module in {part_of(name) for name in assignment.given} & set(assignment.modules):
+        if not SOLUTION.search(reference_source(assignment, f"{module}.py")):
+            raise ValueError(
+                f"given: {module}.py has no solution markers, so edit its stub instead"
+            )
+    had_modules = any(part.kind == "module" for part in assignment.described_parts)
+    if (had_modules and not assignment.modules) or not any(
+        map(assignment.counts, assignment.part_names)
+    ):
         raise ValueError("omit and given leave nothing to grade. Keep at least one module")
 
 

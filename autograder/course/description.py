@@ -197,8 +197,15 @@ class Assignment(Scheme):
         own = self.folders.model_dump(exclude={"student"}).values()
         return [self.folder, *own, *(self.corpus.files if self.corpus else ())]
 
-    def suite_of(self, module: str) -> Path:
-        return self.folders.suites / f"test_{module}.py"
+    def suites_of(self, module: str) -> list[Path]:
+        found = sorted(self.folders.suites.glob(f"test_{module}*.py"))
+        return [path for path in found if self.module_of(path) == module]
+
+    def module_of(self, suite: Path) -> str:
+        """A module NAME has `test_NAME.py`, and any `test_NAME_MORE.py`."""
+        name = suite.stem.removeprefix("test_")
+        parts = (part.name for part in self.described_parts or self.parts if part.kind == "module")
+        return max((m for m in parts if f"{name}_".startswith(f"{m}_")), key=len, default=name)
 
     @model_validator(mode="after")
     def _agrees_with_its_files(self) -> Self:
@@ -207,16 +214,18 @@ class Assignment(Scheme):
         if bool(self.notebook) != bool(self.parts_of_kind("notebook", "written")):
             raise ValueError('notebook = "NAME.ipynb" and a notebook or written part go together')
         needed = [self.folders.reference / name for name in self.handed_in]
-        needed += [self.handout, *map(self.suite_of, self.modules)]
+        needed += [self.handout]
         if missing := [str(path) for path in needed if not path.is_file()]:
             raise ValueError(f"these files are missing: {', '.join(missing)}")
         found = {path.stem for path in self.folders.reference.glob("*.py")}
-        found |= {path.stem.removeprefix("test_") for path in self.folders.suites.glob("test_*.py")}
+        found |= set(map(self.module_of, self.folders.suites.glob("test_*.py")))
         if ungraded := sorted(found - set(self.modules)):
             raise ValueError(
                 f"{ungraded[0]} has a reference or a suite, but would never be graded. "
                 f'Add {{ name = "{ungraded[0]}", kind = "module" }} to the parts'
             )
+        if self.modules and not (self.notebook or any(map(self.suites_of, self.modules))):
+            raise ValueError(f"{self.folders.suites / f'test_{self.modules[0]}.py'} is missing")
         return self
 
 

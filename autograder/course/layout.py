@@ -26,9 +26,7 @@ def layout_of(assignment: Assignment, outline: Outline) -> Layout:
         starters={name: sorted(code_lines(course_stub(assignment, name))) for name in scripts},
         notebook=assignment.notebook,
         optional=[*assignment.optional_files, versions.FILE_NAME],
-        given_modules=sorted(
-            n[:-3] for n in given_files(assignment) if re.fullmatch(r"\w+\.py", n)
-        ),
+        given_modules=sorted(given_modules(assignment)),
         outline=outline,
     )
 
@@ -40,11 +38,40 @@ def given_files(assignment: Assignment) -> dict[str, Path]:
     return {path.relative_to(folder).as_posix(): path for path in found if path.is_file()}
 
 
+def student_tools(assignment: Assignment) -> dict[str, Path]:
+    """What every release has. The assignment's own file of the same name wins."""
+    own, found = given_files(assignment), paths.STUDENT_TOOLS.rglob("*")
+    tools = {
+        path.relative_to(paths.STUDENT_TOOLS).as_posix(): path
+        for path in sorted(found)
+        if path.is_file() and path.suffix != ".pyc"
+    }
+    if any(map(is_a_test, own)) or not assignment.modules:
+        del tools["tests/test_the_examples.py"]
+    if not assignment.described_notebook:
+        del tools["tests/test_the_notebook.py"]
+    return tools | own
+
+
+def is_a_test(name: str) -> bool:
+    return bool(re.fullmatch(r"test_.*\.py|.*_test\.py", PurePosixPath(name).name))
+
+
+def given_modules(assignment: Assignment) -> dict[str, Path]:
+    files = student_tools(assignment).items()
+    return {name[:-3]: path for name, path in files if re.fullmatch(r"\w+\.py", name)}
+
+
+def given_data(assignment: Assignment) -> dict[str, bytes]:
+    """The given files that code may read, such as a list of words."""
+    given = given_files(assignment).items()
+    return {name: path.read_bytes() for name, path in given if path.suffix != ".py"}
+
+
 def given_code(assignment: Assignment, layout: Layout, texts: Iterable[str]) -> dict[str, bytes]:
     """The given modules that these texts import, directly or not, as a release has them."""
 
-    def path_of(module: str) -> Path:
-        return assignment.folders.student / f"{module}.py"
+    path_of = given_modules(assignment).__getitem__
 
     def imported_by(text: str) -> list[str]:
         return sorted(imported_names(text).intersection(layout.given_modules))

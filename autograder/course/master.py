@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, NoReturn
 
-from autograder.common.notebook.cells import Cell, cells_of, read_cells
+from autograder.common.notebook.cells import Cell, cells_of
 from autograder.common.notebook.outline import Outline, opening
 from autograder.course.description import Assignment
-from autograder.course.notebook import course_notebook
+from autograder.course.notebook import HIDDEN_TESTS, MARK_SCHEME, blanked, course_notebook
 from autograder.course.rubric import rules_in
-from autograder.results import Check
+from autograder.course.tasks import SOLUTION, NotebookCell, is_marked_by_hand, master_document
+from autograder.errors import SetupError
+from autograder.results import Check, Kind
 from autograder.rounding import Points
 
 HIDDEN_TESTS_BEGIN = "### BEGIN HIDDEN TESTS"
@@ -23,16 +26,28 @@ _EARLIER_OUTLINES = "earlier_outlines/*.json"
 
 @dataclass(frozen=True)
 class Exercise:
-    """A function to write. Its answer cell's id is `function`, its test cell's `test_function`."""
+    """A test cell. One that only calls `expect` is about the function that it is named for.
+
+    Any other `is_ordinary`: it is run as it is, and `function` is just its name.
+    """
 
     part: str
-    function: str
+    cell_id: str
     points: Points
     test_source: str
+    is_ordinary: bool
+
+    @property
+    def function(self) -> str:
+        return self.cell_id.removeprefix("test_")
 
     @property
     def id(self) -> str:
         return f"{self.part}.{self.function}"
+
+    @property
+    def visible_source(self) -> str:
+        return HIDDEN_TESTS.sub("", self.test_source)
 
 
 @dataclass(frozen=True)
@@ -52,7 +67,12 @@ class Question:
 
     @property
     def heading(self) -> str:
-        return self.prompt.lstrip("# ").partition(" (")[0]
+        is_heading = self.prompt.startswith("#")
+        return (
+            self.prompt.lstrip("# ").partition("\n")[0].partition(" (")[0]
+            if is_heading
+            else "Question"
+        )
 
     @property
     def text(self) -> str:
@@ -72,11 +92,20 @@ class Master:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self.cells: list[Cell] = []
+        self.answer_ids: set[str] = set()
+        self._locked: dict[str, str] = {}
         self.exercises: list[Exercise] = []
         self.questions: list[Question] = []
         if assignment.notebook:
             self._read()
         self.rules = rules_in("\n".join(cell.source for cell in self.cells))
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it was written for this grader. Only then is its text a template."""
+        return not all(exercise.is_ordinary for exercise in self.exercises) or any(
+            cell.id.endswith("_prompt") for cell in self.cells
+        )
 
     def cite(self, rule: str) -> str | None:
         return f"{rule}: {self.rules[rule]}" if rule in self.rules else None
@@ -86,14 +115,19 @@ class Master:
         return checks + [question.blank_check() for question in self.questions]
 
     def blank_check(self, exercise: Exercise) -> Check:
-        return Check(
-            id=exercise.id,
-            part=exercise.part,
-            function=exercise.function,
-            title=f"{exercise.function} follows the notebook's rules",
-            rule=self.cite(re.findall(r'"(N\d+)"', exercise.test_source)[0]),
-            max_score=exercise.points,
-        )
+        check = Check(id=exercise.id, part=exercise.part, max_score=exercise.points)
+        if exercise.is_ordinary:
+            remark = re.match(r'\s*(?:"""|#+ )\s*([^"\n]+)', exercise.visible_source)
+            check.title = remark[1].strip(" .") if remark else f"The test cell {exercise.cell_id}"
+        else:
+            check.function = exercise.function
+            check.title = f"{exercise.function} follows the notebook's rules"
+            check.rule = self.cite("".join(re.findall(r'"(N\d+)"', exercise.test_source)[:1]))
+        return check
+
+    def is_code(self, cell: Cell) -> bool:
+        """Whether it is a code cell that tests nothing."""
+        return cell.kind == "code" and all(cell.grade_id != e.cell_id for e in self.exercises)
 
     @cached_property
     def released_outline(self) -> Outline:
@@ -103,6 +137,14 @@ class Master:
             tests={
                 exercise.function: exercise.test_source.partition(HIDDEN_TESTS_BEGIN)[0]
                 for exercise in self.exercises
+                if not exercise.is_ordinary
+            },
+            test_cells={e.cell_id: e.visible_source for e in self.exercises if e.is_ordinary},
+            locked=self._locked,
+            blanks={
+                cell.grade_id: blanked(cell.source, cell.kind)
+                for cell in self.cells
+                if cell.grade_id in self.answer_ids and not self.is_ours
             },
             prompts={question.cell_id: [question.prompt] for question in self.questions},
             cell_ids=[cell.id for cell in self.cells],
@@ -116,13 +158,12 @@ class Master:
         files = sorted(assignment.folder.glob(_EARLIER_OUTLINES))
         outlines = [now, *(Outline(**json.loads(file.read_bytes())["outline"]) for file in files)]
         if assignment.master_notebook:
-            whole = read_cells(assignment.master_notebook.read_bytes())
+            whole = cells_of(master_document(assignment))
             prompts = {below.grade_id: [cell.source] for cell, below in pairwise(whole)}
             ids = [cell.id for cell in whole]
             outlines.append(Outline(prompts=prompts, cell_ids=ids, openings=_openings(whole)))
-        return Outline(
-            imports=now.imports,
-            tests=now.tests,
+        return replace(
+            now,
             prompts={
                 name: [wording for each in outlines for wording in each.prompts.get(name, [])]
                 for name in now.prompts
@@ -132,24 +173,78 @@ class Master:
         )
 
     def _read(self) -> None:
-        """Each answer cell's prompt is the cell above it."""
+        """Each answer cell's prompt is the cell above it. A task cell is its own."""
         document = course_notebook(self._assignment)
         self.cells = cells_of(document)
         above = ""
         for cell, entry in zip(self.cells, document["cells"], strict=True):
             grading = entry["metadata"].get("nbgrader", {})
-            if grading.get("grade") and cell.kind == "code":
-                part = self._assignment.part_of_kind("notebook") or "notebook"
-                function = cell.grade_id.removeprefix("test_")
-                self.exercises.append(Exercise(part, function, grading["points"], cell.source))
-            elif grading.get("grade") and cell.kind == "markdown":
-                part = self._assignment.part_of_kind("written") or "written"
-                guide = "".join(_MARKING_GUIDE.findall(cell.source))
-                topic = entry["metadata"].get("topic", "")
-                question = Question(part, cell.grade_id, above, grading["points"], guide, topic)
-                self.questions.append(question)
-            above = cell.source
+            if reason := _unsupported(cell, grading):
+                self._refuse(cell, reason)
+            if grading.get("solution"):
+                self.answer_ids.add(cell.grade_id)
+            elif grading.get("locked") and not grading.get("grade") and cell.kind == "code":
+                self._locked[cell.grade_id] = cell.source
+            if grading.get("task") or (grading.get("grade") and is_marked_by_hand(entry)):
+                self.questions.append(self._question(cell, entry, above))
+            elif grading.get("grade"):
+                part, is_ordinary = self._part_for(cell, "notebook"), not self._only_expects(cell)
+                exercise = Exercise(part, cell.grade_id, cell.points, cell.source, is_ordinary)
+                self.exercises.append(exercise)
+            above = cell.source if cell.kind == "markdown" else ""
+
+    def _question(self, cell: Cell, entry: NotebookCell, above: str) -> Question:
+        is_task = bool(entry["metadata"]["nbgrader"].get("task"))
+        answers = [block["code"] for block in SOLUTION.finditer(cell.source + "\n")]
+        others = [
+            *MARK_SCHEME.findall(cell.source),
+            *(answers or [] if is_task else answers or [cell.source]),
+        ]
+        guide = "".join(_MARKING_GUIDE.findall(cell.source)) or "\n".join(others).strip()
+        prompt = MARK_SCHEME.sub("", cell.source).strip() if is_task else above
+        part, topic = self._part_for(cell, "written"), entry["metadata"].get("topic", "")
+        return Question(part, cell.grade_id, prompt, cell.points, guide, topic)
+
+    def _only_expects(self, cell: Cell) -> bool:
+        is_own = any(re.search(r"(?m)^def expect\(", other.source) for other in self.cells)
+        function = cell.grade_id.removeprefix("test_")
+        expects = cell.grade_id != function and re.search(
+            rf"\bexpect\(\s*{function}\b", cell.source
+        )
+        return bool(expects and not is_own and not re.search(r"(?m)^\s*assert\b", cell.source))
+
+    def _part_for(self, cell: Cell, kind: Kind) -> str:
+        if not (part := self._assignment.part_of_kind(kind)):
+            self._refuse(cell, f'needs {{ name = "{kind}", kind = "{kind}" }} among the parts')
+        return part
+
+    def _refuse(self, cell: Cell, reason: str) -> NoReturn:
+        raise SetupError(f"In {self._assignment.master_notebook}, the cell {cell.id} {reason}.")
+
+
+def _unsupported(cell: Cell, grading: dict[str, Any]) -> str | None:
+    if "### BEGIN SOLUTION" in cell.source and not grading.get("solution"):
+        return "has a solution region, but is no answer cell"
+    if HIDDEN_TESTS_BEGIN in cell.source and not grading.get("grade"):
+        return "has hidden tests, but is no test cell"
+    for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME"):
+        if cell.source.count(f"### BEGIN {region}") != cell.source.count(f"### END {region}"):
+            return f"needs one END {region} for each BEGIN {region}"
+    if cell.kind == "code" and grading.get("grade") and not grading.get("solution"):
+        if re.search(r"(?m)^\s*### (HASHED )?AUTOTEST", cell.source):
+            return "uses AUTOTEST. Run `nbgrader generate_assignment --source_with_tests` first"
+        if re.search(
+            r"(?m)^\s*(!(?!=)|%%(?!time|capture)|%run|\w+\s*=\s*!)|get_ipython", cell.source
+        ):
+            return (
+                "tests with a shell command or a magic, which cannot be judged outside the notebook"
+            )
+    return None
 
 
 def _openings(cells: Sequence[Cell]) -> dict[str, str]:
-    return {opening(c): c.id for c in cells if not c.source.startswith("### BEGIN SOLUTION")}
+    return {
+        opening(c): c.id
+        for c in cells
+        if not c.source.startswith("### BEGIN SOLUTION") and c.source.strip()
+    }

@@ -10,7 +10,8 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from itertools import pairwise
 
-from autograder.common.names import bound_by, reached, read_by
+from autograder.common.names import bound_by, reached
+from autograder.common.notebook.statements import statements_of
 from autograder.common.source import lines_of
 from autograder.course.description import Assignment, part_of
 from autograder.course.tasks import all_tasks, master_document, reference_source, task_of_cell
@@ -39,12 +40,12 @@ def names_used_by(assignment: Assignment, tasks: Collection[str]) -> set[str]:
     The search ends at any other task, since a student writes that one with helpers of their own.
     """
     others = set(all_tasks(assignment)) - set(tasks)
-    uses = {name: used for name, used in _uses_in_modules(assignment).items() if name not in others}
+    uses = {name: used for name, used in uses_in_modules(assignment).items() if name not in others}
     return {name for task in tasks for name in _reached(task, uses)}
 
 
 def _uses(assignment: Assignment) -> Needs:
-    uses = _uses_in_modules(assignment) | _uses_in_notebook(assignment)
+    uses = uses_in_modules(assignment) | _uses_in_notebook(assignment)
     tasks = all_tasks(assignment)
     for name, needed in assignment.needs.items():
         for task in (name, *(task for task in tasks if part_of(task) == name)):
@@ -52,7 +53,7 @@ def _uses(assignment: Assignment) -> Needs:
     return uses
 
 
-def _uses_in_modules(assignment: Assignment) -> Needs:
+def uses_in_modules(assignment: Assignment) -> Needs:
     modules = _modules(assignment)
     return {
         name: set(used)
@@ -104,7 +105,10 @@ def _uses_in_notebook(assignment: Assignment) -> Needs:
 @cache
 def _symbols(code: str) -> tuple[frozenset[str], frozenset[str]]:
     """The global names that the code defines, and those that it reads."""
-    return frozenset(bound_by(ast.parse(code))), frozenset(read_by(code))
+    statements = statements_of(code)
+    return frozenset(n for s in statements for n in s.sets), frozenset(
+        n for s in statements for n in s.needs
+    )
 
 
 def _attributes(code: str, modules: tuple[str, ...]) -> set[str]:

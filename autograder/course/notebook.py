@@ -1,15 +1,26 @@
 """The master notebook as one course sets it. Its text is still a template."""
 
 import re
+import textwrap
 from itertools import count, pairwise
 from typing import Any
 
 from autograder.course.description import Assignment
 from autograder.course.needs import needs_of_cells
-from autograder.course.tasks import NotebookCell, master_document, short_name, task_of_cell
+from autograder.course.tasks import (
+    SOLUTION,
+    NotebookCell,
+    master_document,
+    short_name,
+    task_of_cell,
+)
 
 SECTION = re.compile(r"\A## (\d+\. )?")
 GUIDE_HEADING = "**Marking guide**"
+HIDDEN_TESTS = re.compile(
+    r"^[ \t]*### BEGIN HIDDEN TESTS\n(?P<code>.*?)### END HIDDEN TESTS\n?", re.DOTALL | re.MULTILINE
+)
+MARK_SCHEME = re.compile(r"### BEGIN MARK SCHEME\n(.*?)### END MARK SCHEME\n?", re.DOTALL)
 _NUMBER = re.compile(r"(?<=\A### Question )\d+")
 _MORE = {"cell_type": "markdown", "id": "more_questions", "source": "## More questions"}
 
@@ -21,11 +32,23 @@ def course_notebook(assignment: Assignment) -> dict[str, Any]:
     if assignment.omitted:
         needs = needs_of_cells(assignment)
         cells = [cell for cell in cells if all(map(assignment.has, needs[cell["id"]]))]
-    cells = _with_questions(_without_empty_sections(cells), assignment)
-    numbers = count(1)
-    for cell in cells:
+        cells = _without_empty_sections(cells)
+    cells, numbers = _with_questions(cells, assignment), count(1)
+    for cell in cells if assignment.omitted or assignment.questions else ():
         cell["source"] = _NUMBER.sub(lambda _: str(next(numbers)), cell["source"])
     return {**document, "cells": cells}
+
+
+def blanked(source: str, kind: str) -> str:
+    """An answer cell as students get it."""
+    stub = (
+        "# YOUR CODE HERE\nraise NotImplementedError()\n"
+        if kind == "code"
+        else "YOUR ANSWER HERE\n"
+    )
+    source = MARK_SCHEME.sub("", source) + "\n"
+    text, found = SOLUTION.subn(lambda block: textwrap.indent(stub, block["indent"]), source)
+    return (text if found else stub).rstrip("\n")
 
 
 def _with_questions(cells: list[NotebookCell], assignment: Assignment) -> list[NotebookCell]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder import paths
 from autograder.course.description import FILE_NAME, Assignment
+from autograder.course.layout import given_files, is_a_test
 from autograder.storage import file_hash, hash_of
 
 RULE_LINE = re.compile(r"^- \*\*([A-Z]\d+)\*\* (.+)\n?", re.MULTILINE)
@@ -34,9 +35,15 @@ def rubric_files(assignment: Assignment) -> list[Path]:
     plugins = {(part.plugin or "").partition(":")[0] for part in assignment.described_parts}
     files |= {assignment.folder / name for name in plugins if name.endswith(".py")}
     files |= {*assignment.folder.glob("*.py"), *assignment.folder.glob("earlier_outlines/*.json")}
-    files |= {assignment.folder / FILE_NAME, *own.student.glob("course_*.py")}
+    files |= {assignment.folder / FILE_NAME, *(p for p in own.suites.rglob("*") if _is_data(p))}
+    given = given_files(assignment).items()
+    files |= {p for name, p in given if not (is_a_test(name) or name.startswith("tests/"))}
     files |= {*(assignment.corpus.files if assignment.corpus else ())}
     return sorted(files | set(filter(None, [assignment.master_notebook])))
+
+
+def _is_data(path: Path) -> bool:
+    return path.is_file() and path.suffix != ".pyc" and not path.name.startswith(".")
 
 
 def rubric_version(

@@ -12,17 +12,31 @@ from autograder.course.tasks import SOLUTION, all_tasks, functions_to_write, ref
 from autograder.errors import SetupError
 
 MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n", re.MULTILINE)
+_ANY_MARKER = re.compile(r"(?i)#.*\b(?:begin|end)\W*solution")
 GIVEN_REMARK = "# Given: this is already written, and has no points."
 
 
 def course_stub(assignment: Assignment, file: str, source: str | None = None) -> str:
-    """Without what the course omits. What it gives is written, with the helpers that it needs."""
+    """Without what the course omits. What it gives is written, with the helpers that it needs.
+
+    A reference with no markers has its author's own stub, or else an empty one.
+    """
     source = source or reference_source(assignment, file)
+    if not has_markers(source):
+        own = assignment.folders.student / file
+        stub = own.read_text(encoding="utf-8-sig") if own.is_file() else ""
+        return _without(stub, lambda name: not assignment.has(f"{file[:-3]}.{name}"))
+    source = _with_given_versions(assignment, file, source)
     given = assignment.given and [t for t in all_tasks(assignment) if t in assignment.given]
     return stub_of(_written(assignment, file, source, given, remark=GIVEN_REMARK))
 
 
+def has_markers(source: str) -> bool:
+    return bool(_ANY_MARKER.search(source))
+
+
 def course_solution(assignment: Assignment, file: str, source: str) -> str:
+    source = _with_given_versions(assignment, file, source)
     if assignment.omitted - set(assignment.optional) and file[:-3] in assignment.modules:
         tasks = list(filter(assignment.has, all_tasks(assignment)))
         return stub_of(_written(assignment, file, source, tasks))
@@ -59,7 +73,8 @@ def _written(
     """Without omitted functions, and without the markers around `tasks` and their helpers."""
     module = file.removesuffix(".py")
     source = _without(source, lambda name: not assignment.has(f"{module}.{name}"))
-    used = names_used_by(assignment, tasks) if tasks else set()
+    rewritten = {f"{module}.{name}" for name in _given_versions(assignment, file)}
+    used = names_used_by(assignment, set(tasks) - rewritten) if tasks else set()
     names = {name.removeprefix(f"{module}.") for name in used if name.startswith(f"{module}.")}
     written = [s for name, s in functions_to_write(source).items() if f"{module}.{name}" in tasks]
 
@@ -72,6 +87,30 @@ def _written(
         return block[0]
 
     return _replace_solutions(source, opened)
+
+
+def _given_versions(assignment: Assignment, file: str) -> dict[str, str]:
+    """Bodies from `given/FILE`, for functions whose own would give unwritten ones away."""
+    path = assignment.folders.reference / "given" / file
+    if not (assignment.given and path.is_file()):
+        return {}
+    source = path.read_text(encoding="utf-8-sig")
+    return {
+        node.name: "".join(source.splitlines(True)[node.body[0].lineno - 1 : node.end_lineno])
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef) and f"{file[:-3]}.{node.name}" in assignment.given
+    }
+
+
+def _with_given_versions(assignment: Assignment, file: str, source: str) -> str:
+    bodies = _given_versions(assignment, file)
+    functions = {name: s for name, s in functions_to_write(source).items() if name in bodies}
+
+    def replaced(block: re.Match[str]) -> str:
+        own = (n for n, s in functions.items() if s.lineno < _line_of(block) <= (s.end_lineno or 0))
+        return next((block[0].replace(block["code"], bodies[name]) for name in own), block[0])
+
+    return SOLUTION.sub(replaced, source)
 
 
 def _without(source: str, is_omitted: Callable[[str], bool]) -> str:
@@ -113,7 +152,7 @@ def _replace_solutions(source: str, replacement: Callable[[re.Match[str]], str])
     markers = MARKER.findall(source)
     # A mistyped marker would otherwise leave its solution in the stub.
     if markers != ["BEGIN", "END"] * (len(markers) // 2) or len(markers) != len(
-        re.findall(r"(?i)#.*\b(?:begin|end)\W*solution", source)
+        _ANY_MARKER.findall(source)
     ):
         raise SetupError(
             "In the reference, each '### BEGIN SOLUTION' needs one '### END SOLUTION' after it, "

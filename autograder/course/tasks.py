@@ -12,13 +12,18 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
-from autograder.common.names import bound_by
+from autograder.common.names import DEFINITIONS, bound_by
 from autograder.course.description import Assignment, part_of
+from autograder.errors import SetupError
 
 NotebookCell = dict[str, Any]
 SOLUTION = re.compile(
     r"^(?P<indent> *)### BEGIN SOLUTION\n(?P<code>.*?)^ *### END SOLUTION\n",
     re.MULTILINE | re.DOTALL,
+)
+# nbgrader takes any line that holds these words.
+_REGION = re.compile(
+    r"^([ \t]*).*?((?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)).*", re.MULTILINE
 )
 
 
@@ -67,36 +72,58 @@ def short_name(task: str) -> str:
 
 
 def reference_source(assignment: Assignment, file: str) -> str:
-    return (assignment.folders.reference / file).read_text(encoding="utf-8-sig").rstrip() + "\n"
+    path = assignment.folders.reference / file
+    source = path.read_text(encoding="utf-8-sig").rstrip() + "\n"
+    try:
+        functions_to_write(source)
+    except SyntaxError as error:
+        raise SetupError(f"Fix {path}, line {error.lineno}: {error.msg}.") from error
+    return source
 
 
 @cache
 def functions_to_write(source: str) -> dict[str, ast.stmt]:
-    """The top-level functions, classes and values that have a solution block inside them."""
+    """The top-level functions, classes and values that have a solution block inside them.
+
+    In a module with no such block, they are its public functions and classes.
+    """
     starts = [source.count("\n", 0, block.start()) + 1 for block in SOLUTION.finditer(source)]
     return {
         name: statement
         for statement in ast.parse(source).body
-        if any(statement.lineno < start <= (statement.end_lineno or 0) for start in starts)
         for name in bound_by(statement)
+        if any(statement.lineno < start <= (statement.end_lineno or 0) for start in starts)
+        or not (starts or name.startswith("_") or not isinstance(statement, DEFINITIONS))
     }
 
 
 def master_document(assignment: Assignment) -> dict[str, Any]:
-    """The master notebook as its author saved it, with each cell's source as one text."""
+    """The master notebook, with each cell's source as one text, an id, and our form of markers."""
     if not assignment.master_notebook:
         return {"cells": []}
-    document = json.loads(assignment.master_notebook.read_bytes())
-    for cell in document["cells"]:
-        cell["source"] = "".join(cell["source"])
-    return document
+    try:
+        document = json.loads(assignment.master_notebook.read_bytes())
+        for number, cell in enumerate(document["cells"], 1):
+            source = "".join(cell["source"]).replace("\r\n", "\n")
+            cell["source"] = _REGION.sub(r"\1### \2", source)
+            grade_id = cell.setdefault("metadata", {}).get("nbgrader", {}).get("grade_id")
+            cell["id"] = grade_id or cell.get("id") or f"cell-{number}"
+    except (ValueError, LookupError, TypeError) as error:
+        raise SetupError(f"{assignment.master_notebook} is no notebook: {error}") from error
+    return document | {"nbformat_minor": max(document.get("nbformat_minor", 5), 5)}
+
+
+def is_marked_by_hand(cell: NotebookCell) -> bool:
+    grading = cell["metadata"].get("nbgrader", {})
+    is_an_answer = grading.get("grade") and grading.get("solution")
+    return bool(is_an_answer or grading.get("task") or cell["cell_type"] != "code")
 
 
 def task_of_cell(assignment: Assignment, cell: NotebookCell) -> str | None:
     """The task that an answer cell or a test cell belongs to."""
     grading = cell["metadata"].get("nbgrader", {})
-    if not (grading.get("solution") or grading.get("grade")):
+    if not (grading.get("solution") or grading.get("grade") or grading.get("task")):
         return None
-    if cell["cell_type"] == "code":
+    if not is_marked_by_hand(cell):
         return f"{assignment.part_of_kind('notebook')}.{grading['grade_id'].removeprefix('test_')}"
     return f"{assignment.part_of_kind('written')}.{grading['grade_id']}"

@@ -46,6 +46,9 @@ def is_untouched(course: Course, expected: str, entry: ListedFile) -> bool:
         answers = CodeAnswers(entry.cells, layout.outline)
     except UnreadableNotebook:
         return False
+    if blanks := layout.outline.blanks:
+        found = {cell.grade_id or cell.id: cell.source.strip() for cell in entry.cells}
+        return all(found.get(name) == blank.strip() for name, blank in blanks.items())
     part = assignment.part_of_kind("notebook")
     to_write = (name for name in layout.outline.tests if assignment.counts(f"{part}.{name}"))
     return not any(map(answers.programs, to_write))

@@ -1,5 +1,6 @@
 """One submission's way through the judge, from files to a result."""
 
+import pickle
 import traceback
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -12,16 +13,19 @@ from typing import Self
 from autograder.common import versions
 from autograder.common.source import decode_source
 from autograder.course import Course
-from autograder.course.layout import given_code
+from autograder.course.layout import given_code, given_data
 from autograder.errors import SetupError
 from autograder.judge import other_release
 from autograder.judge.cases import recording
 from autograder.judge.cases.answer_cache import AnswerCache
+from autograder.judge.cases.rehearsal import Rehearsal
 from autograder.judge.feedback.explainer import Explainer
+from autograder.judge.live.suites import rehearse
 from autograder.judge.modules.grader import ModuleGrader
+from autograder.judge.notebook import asserts
 from autograder.judge.notebook.answers import NotebookGrader
 from autograder.judge.other_versions import Grading, OtherVersions, Retry
-from autograder.judge.plugins import Plugin, plugins_of
+from autograder.judge.plugins import Plugin, plugins_of, reference_for
 from autograder.judge.sandboxes import Sandboxes, Server
 from autograder.judge.versions.environments import Environment
 from autograder.results import Check, Kind, Result, Status
@@ -76,6 +80,7 @@ class Judge:
             self.sandboxes.warm_up("notebook")
         try:
             self.suite_checks = self.draw_checks(self.course.settings.seed)
+            self.notebook_rehearsal = self._rehearse_the_notebook()
             self.protections = self.sandboxes.protections()
         except BaseException:
             self._close()
@@ -90,7 +95,33 @@ class Judge:
         corpus = self.course.corpus
         sentences = corpus.train["sentence"].tolist() if corpus else []
         cache = AnswerCache(self.course, "hidden", corpus and corpus.fingerprint, str(seed))
-        return recording.record(self.course, recording.InputSource(seed, 1, sentences), cache)
+        checks = recording.record(self.course, recording.InputSource(seed, 1, sentences), cache)
+        for module in self.course.assignment.modules:
+            if own := [check for check in checks if check.key and check.blank.part == module]:
+                rehearsal = self._rehearsed(cache, module, "modules", partial(rehearse, checks=own))
+                for check in own:
+                    check.rehearsal = rehearsal
+        return checks
+
+    def _rehearse_the_notebook(self) -> Rehearsal:
+        if not self.course.master.outline.test_cells:
+            return Rehearsal()
+        cache = AnswerCache(self.course, "notebook", str(self.course.settings.seed))
+        return self._rehearsed(cache, "notebook", "notebook", asserts.rehearse)
+
+    def _rehearsed(
+        self, cache: AnswerCache, name: str, server: Server, run: Callable[..., Rehearsal]
+    ) -> Rehearsal:
+        def compute() -> bytes:
+            course, cells = self.course, (cell.source for cell in self.course.master.cells)
+            files = given_code(course.assignment, course.layout, cells)
+            files |= self.files_for_workers(reference_for(course))
+            with self.sandboxes.session(server, files, None) as session:
+                return pickle.dumps(run(self.course, session))
+
+        stored = cache.get(f"{name} {self.course.settings.limits}", compute)
+        cache.save()
+        return pickle.loads(stored)
 
     def checks_of(self, module: str) -> list[recording.SuiteCheck]:
         return [check for check in self.suite_checks if check.blank.part == module]
@@ -139,7 +170,7 @@ class Judge:
         """With the given code that the student's scripts import. A copy of their own wins."""
         scripts = (decode_source(code) for n, code in submission.files.items() if n.endswith(".py"))
         given = given_code(self.course.assignment, self.course.layout, scripts)
-        return given | dict(submission.files)
+        return given_data(self.course.assignment) | given | dict(submission.files)
 
     def _best_grading(self, request: _Request) -> Grading:
         first = self._grade_once(request, None)
@@ -175,13 +206,13 @@ class Judge:
             sandboxes.warm_up("notebook")  # It warms up while the modules are graded.
         grader, modules = ModuleGrader(course, new_session("modules", files)), []
         with grader.session, closing(grader):
-            for checks in map(self.checks_of, wanted("module")):
+            for checks in filter(None, map(self.checks_of, wanted("module"))):
                 modules.append((checks, graded := grader.grade(checks)))
                 _record(graded, request, result)
             if grader.written_but_failing():
                 grading.retries.append(Retry("modules", files, grader.any_failure_passes_in))
             if wanted("notebook", "written"):
-                notebook = NotebookGrader(course, files)
+                notebook = NotebookGrader(course, files, self.notebook_rehearsal)
                 notebook.grade(
                     partial(new_session, "notebook"), self._explainer if request.explain else None
                 )
@@ -200,6 +231,7 @@ class Judge:
             if request.explain:
                 self._explainer.explain(grader, modules, result)
         result.notes += grader.notes()
+        result.holds += grader.holds()
         result.student_cpu_seconds = round(sum(s.usage.student_seconds for s in sessions), 3)
 
     def _blank(self, request: _Request, status: Status) -> Result:

@@ -34,7 +34,9 @@ def replay(judge: Judge, submission: Submission, name: str) -> tuple[list[Check]
         return session
 
     if is_notebook:
-        (notebook := NotebookGrader(course, files)).grade(new_session, reveal=True)
+        (notebook := NotebookGrader(course, files, judge.notebook_rehearsal)).grade(
+            new_session, reveal=True
+        )
         checks = notebook.checks
     else:
         with new_session(files) as session, closing(ModuleGrader(course, session)) as grader:
@@ -47,10 +49,10 @@ def _replay_modules(judge: Judge, grader: ModuleGrader, part: str) -> list[Check
     files, usage = grader.session.files, grader.session.usage
     # Earlier modules run too, because their failures decide what is lent.
     for module in judge.course.assignment.modules:
-        checks = grader.grade(judge.checks_of(module))
+        checks = grader.grade(own) if (own := judge.checks_of(module)) else []
         if module == part:
             for check, result in zip(judge.checks_of(module), checks, strict=True):
-                if (failure := grader.failures.get(check)) and failure.case.steps:
+                if (failure := grader.failures.get(check)) and (failure.case.steps or check.key):
                     describe(judge.course, result, failure, files, _MOST_ITEMS)
             return checks
         usage.printed = usage.warned = b""

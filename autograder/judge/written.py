@@ -11,6 +11,8 @@ from urllib.parse import quote, unquote
 from autograder.common.notebook.cells import Cell, UnreadableNotebook, read_cells
 from autograder.common.notebook.prose_answers import answer_cells
 from autograder.course.master import Master
+from autograder.course.notebook import HIDDEN_TESTS, MARK_SCHEME
+from autograder.storage import hash_of
 
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_PICTURES = 20
@@ -30,7 +32,18 @@ def written_answers(master: Master, cells: Sequence[Cell]) -> dict[str, str]:
     for check, own in _cells_by_check(master, cells).items():
         text = "\n\n".join(dict.fromkeys(cell.source for cell in own))
         answers[check] = _clipped(_INLINE.sub(_reference, text))
+    # A task has no cell of its own, so any change to the notebook may be its answer.
+    if not master.is_ours and {cell.source.strip() for cell in cells} - _released(master):
+        version = hash_of([cell.source for cell in cells])[:6]
+        for task in (q for q in master.questions if q.cell_id not in master.answer_ids):
+            answers.setdefault(task.id, f"This is a task. See the notebook (version {version}).")
     return answers
+
+
+def _released(master: Master) -> set[str]:
+    blanks = master.outline.blanks
+    sources = (MARK_SCHEME.sub("", HIDDEN_TESTS.sub("", c.source)) for c in master.cells)
+    return {source.strip() for source in (*sources, *blanks.values(), "")}
 
 
 def written_pictures(master: Master, notebook: bytes) -> dict[str, dict[str, bytes]]:

@@ -5,9 +5,9 @@ import runpy
 import pandas as pd
 import pytest
 
-from tests.support.bundled import FOLDERS
+from autograder import paths
 
-difference = runpy.run_path(str(FOLDERS.student / "course_checks.py"))["difference"]
+difference = runpy.run_path(str(paths.STUDENT_TOOLS / "course_checks.py"))["difference"]
 
 
 @pytest.mark.parametrize(("rows", "said"), [(4, "4 rows"), (1, "1 row")])

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from tests.support.bundled import FOLDERS
+from autograder import paths
 
-WORKFLOW = yaml.safe_load((FOLDERS.student / ".github/workflows/tests.yml").read_text())
+WORKFLOW = yaml.safe_load((paths.STUDENT_TOOLS / ".github/workflows/tests.yml").read_text())
 
 
 def test_the_test_step_fails_honestly_and_mutes_workflow_commands(tmp_path):

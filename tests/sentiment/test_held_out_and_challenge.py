@@ -279,5 +279,5 @@ def test_the_students_script_prints_the_graders_figure(contest, right, tmp_path)
 def test_on_sst2_our_own_entry_has_its_documented_figures(sst2):
     contest = Contest(on(sst2), seed=0)
     dev, test = contest.scores(contest.counts(Numbering(solution.features).rows))
-    assert dev.accuracy == pytest.approx(0.772, abs=0.001)
-    assert test is None or test.accuracy == pytest.approx(0.787, abs=0.001)
+    assert dev.accuracy == pytest.approx(0.731, abs=0.001)
+    assert test is None or test.accuracy == pytest.approx(0.745, abs=0.001)

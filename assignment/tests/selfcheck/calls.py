@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 from course_checks import is_unchanged
-
-from autograder.common.compare import difference, plain
-from autograder.common.shown import TooLong, Writer, shown
 from selfcheck import LIMITS, NotStartedError, fail, memory
 from selfcheck.guard import Run, TooSlow, what_happened, your_frames
 from selfcheck.loader import load, notes, packed
+
+from autograder.common.compare import difference, plain
+from autograder.common.shown import TooLong, Writer, shown
 
 SERIES_REMINDER = "\nA Series counts by position here, but `series[i]` goes by its index (rule G2)."
 

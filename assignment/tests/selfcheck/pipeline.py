@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+from selfcheck import FOLDER, LIMITS, NotStartedError, fail, memory
+from selfcheck.calls import Call, Module, dense
+from selfcheck.loader import load
 
 from autograder.common.compare import Mismatch
 from autograder.sentiment.common.hyperparameters import BASELINE, read_final_settings
 from autograder.sentiment.common.pipeline_driver import Pipeline
-from selfcheck import FOLDER, LIMITS, NotStartedError, fail, memory
-from selfcheck.calls import Call, Module, dense
-from selfcheck.loader import load
 
 FUNCTIONS = (
     *("preprocess", "build_vocabulary", "count_matrix", "inverse_document_frequency", "tfidf"),

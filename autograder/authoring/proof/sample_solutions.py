@@ -9,7 +9,7 @@ from autograder.authoring.proof.trials import Scope, Trial
 from autograder.common.names import imported_names, reached
 from autograder.course import Course
 from autograder.course.description import Assignment
-from autograder.course.stubs import stub_of
+from autograder.course.stubs import has_markers, stub_of
 from autograder.errors import SetupError
 from autograder.judge.cases.known_mistakes import Mistake, with_mistakes
 from autograder.judge.plugins import plugins_of
@@ -52,7 +52,10 @@ def stubs(assignment: Assignment) -> Submission:
     folders = assignment.folders
     files = dict(Submission.from_course_folder(folders.student).files)
     for path in folders.reference.glob("*.py"):
-        files[path.name] = stub_of(path.read_text(encoding="utf-8")).encode()
+        source = path.read_text(encoding="utf-8-sig")
+        files[path.name] = (
+            stub_of(source).encode() if has_markers(source) else files.get(path.name, b"")
+        )
     return Submission(files)
 
 

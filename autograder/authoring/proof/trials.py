@@ -80,7 +80,9 @@ class _ScopedGrader:
         checks = self._drawn(scope.draw)
         narrowed = {check.blank.part for check in checks if check.function == scope.function}
         self._judge.suite_checks = [
-            c for c in checks if c.blank.part not in narrowed or c.function == scope.function
+            c
+            for c in checks
+            if c.blank.part not in narrowed or c.function == scope.function or c.key
         ]
         return self._judge.grade(submission, student, parts=scope.parts, explain=scope.explain)
 

@@ -102,7 +102,7 @@ def proof_from(
 
 
 def _coverage(course: Course, rubric: Sequence[Check], catching: set[str]) -> list[Claim]:
-    cited = {check.id: rule_id(check.rule) for check in rubric}
+    cited = {check.id: rule_id(check.rule) for check in rubric if check.rule}
     enforced = {*cited.values(), *_rules_of_parts_left_out(course)}
     in_notebook = course.master.rules
     rules = course.rules | in_notebook
@@ -111,6 +111,7 @@ def _coverage(course: Course, rubric: Sequence[Check], catching: set[str]) -> li
         rule
         for rule in course.rules
         if not rule.startswith(_RULES_FOR_EVERY_CHECK) and rule not in in_notebook
+        if len(cited) == len(rubric)  # A check that cites no rule may enforce any.
     ]
     return [
         Claim(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.authoring.release.changes import Grading
 from autograder.authoring.release.folder import Release, check_replaceable, write_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.rehearsal import faults_of_notebook
@@ -10,6 +11,7 @@ from autograder.authoring.release.student_files import Files, completed_work, un
 from autograder.authoring.release.wording import Wording, maximum_of
 from autograder.authoring.release.workload import count_rules
 from autograder.classroom.grades.weights import weighted
+from autograder.course.tasks import all_tasks
 from autograder.errors import SetupError
 from autograder.judge.grading import Judge
 from autograder.results import Result
@@ -24,6 +26,7 @@ class Released:
 
     reference: Result
     workload: str
+    remarks: list[str]
 
 
 def build_release(
@@ -41,7 +44,13 @@ def build_release(
     files = unsolved
     if solved:
         files = completed | {"README.md": _SOLVED_NOTICE + completed["README.md"]}
-    release = Release(files, course.settings.path or Path(), solved, assignment.optional_files)
+    release = Release(
+        files,
+        course.settings.path or Path(),
+        solved,
+        assignment.optional_files,
+        Grading.of(wording),
+    )
     check_replaceable(out, release)
     _refuse_if(find_leaks(course, files, solved=solved), "it would leak")
 
@@ -57,12 +66,30 @@ def build_release(
 
     least = _graded(judge, unsolved, "stubs")
     earned = [c.id for c in least.checks if c.score or c.outcome == "needs_marking"]
+    free = _passed_by_any_stub(judge, least)
+    earned = [name for name in earned if name not in free]
     cure = ["Add these to omit in the course file, or give less."] if assignment.given else []
     _refuse_if(earned and earned + cure, "the untouched stubs earn points")
     if run_notebook and assignment.notebook:
         _refuse_if(faults_of_notebook(completed, assignment.notebook), "the solved notebook fails")
-    write_release(out, release)
-    return Released(best, wording.workload.for_staff(count_rules(unsolved)))
+    remarks = [f"The untouched stubs pass these ordinary tests: {', '.join(free)}."] if free else []
+    remarks += write_release(out, release)
+    return Released(best, wording.workload.for_staff(count_rules(unsolved)), remarks)
+
+
+def _passed_by_any_stub(judge: Judge, stubs: Result) -> list[str]:
+    """Some ordinary tests ask little. If all of a function's pass, it is handed out whole."""
+    ordinary = {check.blank.id for check in judge.suite_checks if check.key}
+    ordinary |= {exercise.id for exercise in judge.course.master.exercises if exercise.is_ordinary}
+    failing = {name for c in stubs.checks if not c.score for name in (c.task, c.part)}
+    return [
+        check.id
+        for check in stubs.checks
+        if check.score and check.id in ordinary and check.part in failing
+        if check.task in failing
+        or check.task not in all_tasks(judge.course.assignment)
+        or not check.function
+    ]
 
 
 def _graded(judge: Judge, files: Files, name: str) -> Result:

@@ -10,20 +10,35 @@ from importlib import metadata
 from autograder import paths
 from autograder.common import versions
 from autograder.course import Course
+from autograder.course.description import part_of
+from autograder.course.layout import given_data
+from autograder.course.tasks import all_tasks
 from autograder.course.terms import terms_of
 from autograder.judge.plugins import handed_out, plugins_of
 
 
 def course_facts(course: Course) -> str:
     assignment, settings, corpus = course.assignment, course.settings, course.corpus
+    master = course.master
     facts = {
         "format": 1,
         "layout": asdict(replace(course.layout, outline=course.master.released_outline)),
         "course_terms": terms_of(settings),
         "omitted": sorted(assignment.omitted),
         "given": sorted(assignment.given),
+        "functions": [
+            task
+            for task in all_tasks(assignment)
+            if assignment.counts(task) and part_of(task) in assignment.modules
+        ],
+        "data_files": sorted(given_data(assignment)),
+        "library_rule": assignment.rules.forbidden_libraries,
         "handed_out": sorted(handed_out(course)),
-        "questions": {question.cell_id: question.heading for question in course.master.questions},
+        "questions": {
+            question.cell_id: question.heading if master.is_ours else question.cell_id
+            for question in master.questions
+            if question.cell_id in master.answer_ids
+        },
         "limits": settings.limits.model_dump(),
         "gradescope_memory_mb": settings.gradescope.memory_mb,
         "libraries": _graders_libraries(),

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from autograder.authoring.release.changes import Grading, changed_files, changed_grading
 from autograder.errors import SetupError
 from autograder.storage import hash_of, write_atomically, zip_bytes
 
@@ -30,6 +31,7 @@ class _Manifest(BaseModel):
     files: dict[str, str]
     course: str | None = None
     solved: bool = False
+    grading: Grading | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Release:
     course_file: Path
     solved: bool = False
     optional_files: Collection[str] = ()
+    grading: Grading | None = None
 
 
 def zip_beside(out: Path) -> Path:
@@ -75,8 +78,10 @@ def check_replaceable(out: Path, release: Release) -> None:
         _check_zip(out, release)
 
 
-def write_release(out: Path, release: Release) -> None:
+def write_release(out: Path, release: Release) -> list[str]:
+    """Returns what it changes, if it replaces an earlier release."""
     check_replaceable(out, release)
+    earlier = _checked_manifest(out, out, release) if (out / MANIFEST).exists() else None
     for name, path in _contents(out):
         if name not in release.files:
             path.unlink()
@@ -84,12 +89,19 @@ def write_release(out: Path, release: Release) -> None:
         files={name: _digest(content) for name, content in sorted(release.files.items())},
         course=_course_of(out, release),
         solved=release.solved,
+        grading=release.grading,
     )
     everything = {**release.files, MANIFEST: f"{manifest.model_dump_json(indent=1)}\n".encode()}
     for name, content in everything.items():
         write_atomically(out / name, content)
     members = sorted((f"{out.name}/{name}", content) for name, content in everything.items())
     write_atomically(zip_beside(out), zip_bytes(members))
+    if not (earlier and release.grading):
+        return []
+    return [
+        *changed_files(earlier.files, manifest.files),
+        *changed_grading(earlier.grading, release.grading),
+    ]
 
 
 def _check_zip(out: Path, release: Release) -> None:

@@ -4,13 +4,22 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from autograder.authoring.release.notebook import HIDDEN_TESTS
+from autograder import paths
 from autograder.common.notebook.cells import read_cells
 from autograder.course import Course
 from autograder.course.description import Assignment
-from autograder.course.notebook import GUIDE_HEADING, course_notebook
-from autograder.course.stubs import course_stub
-from autograder.course.tasks import SOLUTION, master_document, reference_source, task_of_cell
+from autograder.course.layout import given_files, is_a_test
+from autograder.course.needs import names_used_by
+from autograder.course.notebook import GUIDE_HEADING, HIDDEN_TESTS, MARK_SCHEME, course_notebook
+from autograder.course.stubs import course_stub, stub_of
+from autograder.course.tasks import (
+    SOLUTION,
+    all_tasks,
+    master_document,
+    reference_source,
+    short_name,
+    task_of_cell,
+)
 
 # In characters other than white space. Anyone might write a shorter line by chance.
 TELLING_LENGTH = 30
@@ -23,15 +32,19 @@ def find_leaks(course: Course, files: Mapping[str, bytes], *, solved: bool) -> l
     sources = _reference_sources(assignment)
     secrets = {
         "a hidden check": [*HIDDEN_TESTS.findall("".join(sources)), *_suites(assignment)],
-        "a marking guide": [text.partition(GUIDE_HEADING)[2] for text in sources],
+        "a marking guide": [text.partition(GUIDE_HEADING)[2] for text in sources]
+        + MARK_SCHEME.findall("".join(sources)),
     }
     if not solved:
         secrets["solution text"] = [b["code"] for text in sources for b in SOLUTION.finditer(text)]
     # A secret block may repeat a line that students are given anyway, such as a signature.
-    given = "".join(HIDDEN_TESTS.sub("", SOLUTION.sub("", text)) for text in sources)
+    given = "".join(MARK_SCHEME.sub("", HIDDEN_TESTS.sub("", SOLUTION.sub("", t))) for t in sources)
     given += "".join(_already_written(assignment))
+    # What every release has tells nothing, even if an author's line happens to be in it.
+    tools = (paths.STUDENT_TOOLS, paths.PACKAGE / "common")
+    given += "".join(path.read_text("utf-8") for tool in tools for path in tool.rglob("*.py"))
     passages = {kind: _telling_passages(blocks, given) for kind, blocks in secrets.items()}
-    leaks = []
+    leaks = [] if solved else list(_shared_helpers(assignment))
     for name, content in files.items():
         text = _readable_text(name, content)
         if _holds_seed(text, str(seed)):
@@ -69,7 +82,35 @@ def _suites(assignment: Assignment) -> Iterator[str]:
         lines = source.splitlines()
         for node in ast.parse(source).body:
             if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                yield "\n".join(lines[node.lineno - 1 : node.end_lineno])
+                text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+                # An author may well hand out some of their ordinary tests.
+                if "autograder" in source or not _is_in_a_public_test(assignment, node.name):
+                    yield text
+
+
+def _is_in_a_public_test(assignment: Assignment, name: str) -> bool:
+    public = (path for file, path in given_files(assignment).items() if is_a_test(file))
+    return any(re.search(rf"(def|class) {name}\b", p.read_text("utf-8-sig")) for p in public)
+
+
+def _shared_helpers(assignment: Assignment) -> Iterator[str]:
+    """A given function's helper is part of the answer to any unwritten function that uses it."""
+    tasks = all_tasks(assignment) if assignment.given else []
+    for module in assignment.modules if tasks else ():
+        source = reference_source(assignment, f"{module}.py")
+        secret = _functions_in(source) - _functions_in(stub_of(source))
+        handed_out = secret & _functions_in(course_stub(assignment, f"{module}.py"))
+        for task in filter(assignment.counts, tasks):
+            used = names_used_by(assignment, [task])
+            for helper in sorted(name for name in handed_out if f"{module}.{name}" in used):
+                yield (
+                    f"{module}.py holds {helper}, which is part of {short_name(task)}. Give that "
+                    f"too, or put a version of the given function without it in given/{module}.py"
+                )
+
+
+def _functions_in(source: str) -> set[str]:
+    return {node.name for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)}
 
 
 def _telling_passages(blocks: Iterable[str], given: str) -> list[str]:

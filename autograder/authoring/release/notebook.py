@@ -3,21 +3,28 @@
 import hashlib
 import json
 import re
-import textwrap
 from collections.abc import Callable
 from itertools import count
 from typing import Any
 
 from autograder.authoring.release.sections import NUMBER
 from autograder.authoring.release.wording import Wording
-from autograder.course.notebook import GUIDE_HEADING, course_notebook
+from autograder.course.notebook import (
+    GUIDE_HEADING,
+    HIDDEN_TESTS,
+    MARK_SCHEME,
+    blanked,
+    course_notebook,
+)
 from autograder.course.stubs import GIVEN_REMARK
 from autograder.course.tasks import SOLUTION, NotebookCell, task_of_cell
 from autograder.course.terms import terms_of
 
-HIDDEN_TESTS = re.compile(
-    r"### BEGIN HIDDEN TESTS\n(?P<code>.*?)### END HIDDEN TESTS\n?", re.DOTALL
-)
+_FOR_EXPECT = {
+    "expect": "from course_checks import expect",
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+}
 _POINTS_IN_HEADING = re.compile(r" \([\d.]+ points?\)$")
 
 
@@ -26,20 +33,24 @@ def course_master(wording: Wording) -> dict[str, Any]:
     assignment = wording.assignment
     document = course_notebook(assignment)
     tasks = [task_of_cell(assignment, cell) for cell in document["cells"]]
-    sections, cells = count(1), []
+    sections, cells, master = count(1), [], wording.course.master
+    code = "\n".join(cell.source for cell in master.cells if cell.kind == "code")
+    tests = [] if "def expect(" in code else [exercise.cell_id for exercise in master.exercises]
     for cell, task, task_below in zip(document["cells"], tasks, [*tasks[1:], None], strict=True):
         metadata = cell["metadata"]
-        if cell["cell_type"] == "markdown":
+        if cell["cell_type"] == "code":
+            cell["source"] = _code(cell, wording)
+            if cell["id"] in tests and re.search(r"(?<!def )\bexpect\(", cell["source"]):
+                cell["source"] = _with_its_imports(cell["source"], code)
+        elif master.is_ours:
             cell["source"] = NUMBER.sub(lambda _: str(next(sections)), cell["source"])
             cell["source"] = _text(cell, None if task else task_below, wording)
-        else:
-            cell["source"] = _code(cell, wording)
         if task and not assignment.counts(task):
             if metadata.pop("nbgrader").get("grade"):
                 continue
             remarked = rf"\g<indent>{GIVEN_REMARK}\n\g<code>"
             cell["source"] = SOLUTION.sub(remarked, cell["source"] + "\n").rstrip()
-        elif task and metadata["nbgrader"].get("grade"):
+        elif task and (metadata["nbgrader"].get("grade") or metadata["nbgrader"].get("task")):
             metadata["nbgrader"]["points"] = wording.points(task)
         for name in ("goes_with", "topic", "values", "verbatim"):
             metadata.pop(name, None)
@@ -48,7 +59,7 @@ def course_master(wording: Wording) -> dict[str, Any]:
         if cell["id"].endswith("_prompt"):
             metadata["prompt"] = cell["source"]
         cells.append(cell)
-    metadata = {**document["metadata"], "course_terms": terms_of(wording.settings)}
+    metadata = {**document.get("metadata", {}), "course_terms": terms_of(wording.settings)}
     return {**document, "metadata": metadata, "cells": cells}
 
 
@@ -101,7 +112,7 @@ def _for_students(wording: Wording, fill_in: Callable[[NotebookCell], str]) -> s
         if cell["cell_type"] == "code":
             cell |= {"outputs": [], "execution_count": None}
         if grading := cell["metadata"].get("nbgrader"):
-            cell["source"] = HIDDEN_TESTS.sub("", cell["source"]).rstrip("\n")
+            cell["source"] = MARK_SCHEME.sub("", HIDDEN_TESTS.sub("", cell["source"])).rstrip("\n")
             cell["metadata"]["deletable"] = False
             if not grading.get("solution"):
                 cell["metadata"]["editable"] = False
@@ -111,10 +122,18 @@ def _for_students(wording: Wording, fill_in: Callable[[NotebookCell], str]) -> s
 
 
 def _blank(cell: NotebookCell) -> str:
-    is_code = cell["cell_type"] == "code"
-    stub = "# YOUR CODE HERE\nraise NotImplementedError()\n" if is_code else "YOUR ANSWER HERE\n"
-    text, found = SOLUTION.subn(lambda b: textwrap.indent(stub, b["indent"]), cell["source"] + "\n")
-    return (text if found else stub).rstrip("\n")
+    return blanked(cell["source"], cell["cell_type"])
+
+
+def _with_its_imports(source: str, notebook: str) -> str:
+    """`expect` and what its checks may use, where the author has not imported them."""
+    lines = (line for name, line in _FOR_EXPECT.items() if re.search(rf"\b{name}[.(]", source))
+    missing = [
+        line for line in lines if not re.search(rf"import .*\b{line.split()[-1]}\b", notebook)
+    ]
+    if "rng." in source and not re.search(r"\brng =", source):
+        missing.append("import numpy\nrng = numpy.random.default_rng(0)")
+    return "\n".join([*missing, source])
 
 
 def _answer(cell: NotebookCell) -> str:

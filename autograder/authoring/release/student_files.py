@@ -9,16 +9,24 @@ from autograder.authoring.release.notebook import solved_notebook, unsolved_note
 from autograder.authoring.release.wording import Wording
 from autograder.corpus.loading import Corpus
 from autograder.course.description import Assignment
-from autograder.course.layout import given_files, with_common_code
-from autograder.course.stubs import course_solution, course_stub
+from autograder.course.layout import is_a_test, student_tools, with_common_code
+from autograder.course.stubs import course_solution, course_stub, has_markers
+from autograder.course.tasks import functions_to_write, reference_source
 from autograder.errors import SetupError
 from autograder.judge import plugins
 
 Files = dict[str, bytes]
+_PYTEST_SETTINGS = """\
+[pytest]
+testpaths = {}
+pythonpath = tests .
+addopts = -q -rN -p selfcheck.plugin
+"""
 
 
 def unsolved_release(wording: Wording) -> Files:
     course, assignment = wording.course, wording.assignment
+    _require_stubs(assignment)
     reference = plugins.reference_for(course).files
     texts = {
         name: course_stub(assignment, name, _source(reference[name]))
@@ -54,12 +62,26 @@ def _source(content: bytes) -> str:
 
 
 def _copied(assignment: Assignment) -> Files:
-    """Only the given files, whatever else is lying in the student folder."""
+    """Only the tools and the given files, whatever else is lying in the student folder."""
     folder = assignment.folders.student
     for pattern in assignment.given_files:
         if not any(path.is_file() for path in folder.glob(pattern)):
             raise SetupError(f"{folder / pattern} is missing.")
-    return {name: path.read_bytes() for name, path in given_files(assignment).items()}
+    files = {name: path.read_bytes() for name, path in student_tools(assignment).items()}
+    places = " ".join(sorted({name.partition("/")[0] for name in files if is_a_test(name)}))
+    return {"pytest.ini": _PYTEST_SETTINGS.format(places).encode()} | files
+
+
+def _require_stubs(assignment: Assignment) -> None:
+    for file in (f"{module}.py" for module in assignment.modules):
+        source, stub = reference_source(assignment, file), assignment.folders.student / file
+        if not (has_markers(source) or stub.is_file()):
+            raise SetupError(
+                f"No release was written, because {file} has no solution markers. It would hand "
+                f"out these whole: {', '.join(functions_to_write(source)) or 'all its code'}."
+                "\n  Put '### BEGIN SOLUTION' and '### END SOLUTION' around each answer in "
+                f"{assignment.folders.reference / file}, or write the students' stub as {stub}."
+            )
 
 
 def _data(wording: Wording, corpus: Corpus) -> dict[str, str]:

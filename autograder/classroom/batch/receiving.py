@@ -32,6 +32,7 @@ from autograder.text import one_line
 # Beside the code. Grading uses at most 100 such files, of 5 MB together.
 MAX_OTHER_FILES = 1000
 MAX_OTHER_BYTES = 20 * MB
+_NO_REAL_DATE = datetime(1981, 1, 1, tzinfo=UTC).timestamp()
 # An emailed folder that came before the student's download counts as if it had come with it.
 _FROM_A_FOLDER = ("folder", "platform")
 
@@ -131,7 +132,7 @@ def stored(database: Database, course: Course, offer: Offer, arrival: int) -> At
         attempt.terms = attempt.terms or terms_in(content)
     attempt.files += [StoredFile(str(a.path), a.age, 0, None, why) for a, why in listing.refused]
     attempt.notes = listing.notes[:20]
-    attempt.saved = _last_saved(offer.upload.folder)
+    attempt.saved = _last_saved(listing)
     database.put(contents)
     return attempt
 
@@ -156,10 +157,10 @@ def _contents(course: Course, folder: Folder) -> object:
     return files, archives, listing.notes
 
 
-def _last_saved(folder: Folder) -> float:
-    """The dates inside a student's own archive are theirs to choose."""
-    listing = Listing(folder, open_archives=False)
-    return max((entry.file.saved for entry in (*listing.entries, *listing.unopened)), default=0)
+def _last_saved(listing: Listing) -> float:
+    """Some programs give every file in a zip the year 1980, which says nothing."""
+    dates = (entry.file.saved for entry in listing.entries if entry.may_be_code)
+    return max((date for date in dates if date > _NO_REAL_DATE), default=0)
 
 
 def _offers(state: ClassState, downloads: dict[str, Download]) -> Iterator[Offer]:

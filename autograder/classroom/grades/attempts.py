@@ -122,12 +122,8 @@ def _lead(one: Attempt, other: Attempt) -> float | None:
     if one.origin != "platform" or other.origin != "platform":
         return None
     first, second = one.student, other.student
-    if first.submitted_at and second.submitted_at:
-        one_time, other_time = (
-            time if time.tzinfo else time.replace(tzinfo=UTC)
-            for time in (first.submitted_at, second.submitted_at)
-        )
-        return one_time.timestamp() - other_time.timestamp()
+    if (one_time := _time_of(one)) and (other_time := _time_of(other)):
+        return one_time - other_time
     if first.attachments and second.attachments:
         # Canvas numbers all files in one sequence.
         return max(map(int, first.attachments)) - max(map(int, second.attachments))
@@ -145,7 +141,9 @@ def _may_be_newer(
     if older.origin == "staff":
         return older.id in settled[-1:]
     is_partial = set() < newest.names < older.names
-    if _looks_newer(older, newest) and (older.origin == newest.origin or not is_partial):
+    # A download's files may bear the date of the download, and so look newer than any email.
+    is_dated_by_download = is_partial and older.origin != newest.origin and not _time_of(older)
+    if _looks_newer(older, newest) and not is_dated_by_download:
         return True
     if not newest.digest or is_partial:
         return False  # Some files, which join the others.
@@ -157,7 +155,13 @@ def _may_be_newer(
 
 def _looks_newer(one: Attempt, other: Attempt) -> bool:
     """Copying changes a file's date, so dates put no attempts in order. They only raise a doubt."""
-    return bool(one.code and other.code) and 0 < other.saved < one.saved - _CLOCKS_DIFFER_SECONDS
+    first, second = (_time_of(attempt) or attempt.saved for attempt in (one, other))
+    return bool(one.code and other.code) and 0 < second < first - _CLOCKS_DIFFER_SECONDS
+
+
+def _time_of(attempt: Attempt) -> float | None:
+    time = attempt.student.submitted_at if attempt.origin == "platform" else None
+    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp() if time else None
 
 
 def _hashes(attempt: Attempt) -> set[str | None]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from autograder.classroom.people.matching import Directory
@@ -75,6 +76,7 @@ class Timing:
     doubt: str | None = None
     untimed: bool = False
     is_from_roster: bool = False
+    is_from_file: bool = False
 
 
 def assess(
@@ -84,8 +86,12 @@ def assess(
     extensions: Extensions,
     granted: Extension | None = None,
     typed: datetime | None = None,
+    on_rosters: Sequence[str] = (),
 ) -> Timing:
-    """The latest deadline that anything gives, unless staff `granted` an earlier one on purpose."""
+    """The latest deadline that anything gives, unless staff `granted` an earlier one on purpose.
+
+    `on_rosters` are the times that worksheets have given, in whatever order they were read.
+    """
     zone, order = policy.time_zone, policy.date_order
     deadlines = [policy.deadline + (student.extension or timedelta()), student.due_at]
     deadlines += [extensions.deadlines.get(student.id), granted.until if granted else None]
@@ -100,9 +106,10 @@ def assess(
     costs = bool(policy.percent_per_day and policy.max_percent)
     if student.platform_deducts:
         return Timing(deadline, student.submitted_at)
+    is_from_file = costs and not typed and student.id in extensions.submitted
     typed = typed or extensions.submitted.get(student.id)
     try:
-        submitted = typed or submission_time(student, members[0].submitted, policy)
+        submitted = typed or submission_time(student, on_rosters, policy)
     except ValueError as error:
         return Timing(deadline, doubt=f"The time of submission: {error}." if costs else None)
     if submitted is None:
@@ -112,7 +119,9 @@ def assess(
     if costs and lateness and unreadable and not granted and student.id not in extensions.deadlines:
         return Timing(deadline, submitted, doubt=unreadable)
     is_from_roster = costs and not (typed or student.submitted_at)
-    return Timing(deadline, submitted, lateness, is_from_roster=is_from_roster)
+    return Timing(
+        deadline, submitted, lateness, is_from_roster=is_from_roster, is_from_file=is_from_file
+    )
 
 
 def lateness_of(submitted: datetime, deadline: datetime, policy: LateTerms) -> Lateness | None:
@@ -129,8 +138,10 @@ def lateness_of(submitted: datetime, deadline: datetime, policy: LateTerms) -> L
     return Lateness(days, percent, submitted, deadline)
 
 
-def submission_time(student: Student, on_roster: str, policy: LateTerms) -> datetime | None:
-    """The download's time, or else the one in Moodle's worksheet. Local times are the course's."""
+def submission_time(
+    student: Student, on_rosters: Sequence[str], policy: LateTerms
+) -> datetime | None:
+    """The download's time, or else a worksheet's latest. Local times are the course's."""
     if moment := student.submitted_at:
         local = [moment.replace(tzinfo=policy.time_zone, fold=fold) for fold in (0, 1)]
         if name := student.time_zone_name:
@@ -139,9 +150,8 @@ def submission_time(student: Student, on_roster: str, policy: LateTerms) -> date
             if not moment.tzinfo:
                 raise ValueError(f"{name!r} does not tell the time zone, and is not the course's")
         return moment if moment.tzinfo else local[0]
-    if not on_roster:
-        return None
-    return parse_moment(on_roster, policy.time_zone, policy.date_order, needs_time=True)
+    read = partial(parse_moment, zone=policy.time_zone, order=policy.date_order, needs_time=True)
+    return max(map(read, on_rosters), key=datetime.timestamp, default=None)
 
 
 def read_extensions(

@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -30,7 +31,15 @@ from autograder.results import Result
 # Rows of these kinds change only the student whom they name, unless that is everyone.
 _ON_THE_TOTAL = frozenset({"override", "acceptance", "returned"})
 _ON_THE_WORK = frozenset({"grading", "mark", "note", "extension", "time", "settlement"})
-_WORKED_OUT = ("students", "matching", "directory", "extensions", "question_maxima", "usual")
+_WORKED_OUT = (
+    "students",
+    "matching",
+    "directory",
+    "extensions",
+    "question_maxima",
+    "usual",
+    "typed_times",
+)
 
 
 class ClassState:
@@ -101,6 +110,20 @@ class ClassState:
         blanks = [question.blank_check() for question in self.policy.questions]
         checks = weighted_checks(blanks, self.policy.assignment)
         return {blank.id: 0 for blank in blanks} | {check.id: check.max_score for check in checks}
+
+    @cached_property
+    def typed_times(self) -> dict[tuple[str, datetime | None], int]:
+        """Each student's time in any extensions file, with the revision that first had it."""
+        since: dict[tuple[str, datetime | None], int] = {}
+        for revision, policy in self.records.past("policy"):
+            if policy.late and policy.extensions:
+                with suppress(SetupError):  # A row may have come to name two students.
+                    file = self.database.file(policy.extensions)
+                    for typed in read_extensions(
+                        policy.late, self.directory, file
+                    ).submitted.items():
+                        since.setdefault(typed, revision)
+        return since
 
     @cached_property
     def usual(self) -> work.Usual:
@@ -230,24 +253,38 @@ class ClassState:
         typed_time = typed.at if typed and found and found.is_named(typed.work) else None
         members = self.matching.members(student.id) or [Person()]
         granted = self.records.value("extension", student.id)
-        timing = assess(student, members, late, self.extensions, granted, typed_time)
-        if timing.is_from_roster and found and (doubt := self._doubt_on_roster_time(found)):
+        listed = self._roster_times(members[0])
+        timing = assess(student, members, late, self.extensions, granted, typed_time, list(listed))
+        if found and timing.is_from_roster:
+            return replace(timing, doubt=_doubt_on_roster_time(found, listed))
+        if found and timing.is_from_file and self._has_uploaded_since(found, timing.submitted):
+            doubt = "New files have come since the extensions file gave this time."
             return replace(timing, doubt=doubt)
         return timing
 
-    def _doubt_on_roster_time(self, found: Work) -> str | None:
-        """A worksheet has only the time of the last upload, which must be the one that counts."""
+    def _roster_times(self, person: Person) -> dict[str, int]:
+        """Each time that a worksheet has given, with the revision that first had it."""
         since: dict[str, int] = {}
-        for revision, roster in self.records.past("roster"):
-            if time := roster.times.get(found.members[0].platform_id):
+        for revision, roster in self.records.past("roster") if person.submitted else ():
+            if time := roster.times.get(person.platform_id):
                 since.setdefault(time, revision)
+        return since
+
+    def _has_uploaded_since(self, found: Work, time: datetime | None) -> bool:
         sent = [attempt for attempt in found.attempts if attempt.origin == "platform"]
-        if len(since) > len(sent):
-            return "The worksheet shows a newer upload, but the class has no new files."
-        read = [revision for revision in since.values() if sent[1:] and revision > sent[-2].arrival]
-        if len(sent) > 1 and len(read) < 2 and max(since.values()) < sent[-1].arrival:
-            return "New files have come since the worksheet was read. Read a newer one."
-        return None
+        typed_at = self.typed_times.get((found.student.id, time), 0)
+        return len(sent) > 1 and sent[-1].arrival > typed_at and sent[-1].code != sent[-2].code
+
+
+def _doubt_on_roster_time(found: Work, since: dict[str, int]) -> str | None:
+    """A worksheet has only the time of the last upload, which must be the one that counts."""
+    sent = [attempt for attempt in found.attempts if attempt.origin == "platform"]
+    if len(since) > len(sent):
+        return "The worksheet shows a newer upload, but the class has no new files."
+    read = [revision for revision in since.values() if sent[1:] and revision > sent[-2].arrival]
+    if len(sent) > 1 and len(read) < 2 and max(since.values(), default=0) < sent[-1].arrival:
+        return "New files have come since the worksheet was read. Read a newer one."
+    return None
 
 
 def _result_of(database: Path, student: str, grading: Grading | None) -> Result:

@@ -6,7 +6,7 @@ which is all the exploring, is never run.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -103,6 +103,13 @@ class CodeAnswers:
             self._slice(function, last_in_cell[cell], max(cell, test_cell))
             for cell in dict.fromkeys(cells)
         ]
+
+    def program_for(self, names: Iterable[str]) -> Program | None:
+        """The likeliest reading of each of these, as one program."""
+        found = [program for name in names for program in self.programs(name)[:1]]
+        parts = {part for program in found for part in program.parts}
+        order = sorted(parts, key=lambda p: (not p.statement.is_import, p.cell, p.statement.line))
+        return Program(tuple(order), found[0].definition) if found else None
 
     def is_stub(self, function: str) -> bool:
         return any(s.is_stub and function in s.sets for _, s in self._placed)

@@ -15,6 +15,8 @@ class Outline:
 
     `prompts` has each question's wordings by its answer cell's id, the current one first.
     `openings` gives a released cell's id by its `opening`, for notebooks that have lost their ids.
+    Of an ordinary nbgrader notebook, it has the visible part of the `test_cells`, the `locked`
+    cells, and the answer cells as `blanks`.
     """
 
     imports: str = ""
@@ -22,6 +24,9 @@ class Outline:
     prompts: dict[str, list[str]] = field(default_factory=dict)
     cell_ids: list[str] = field(default_factory=list)
     openings: dict[str, str] = field(default_factory=dict)
+    test_cells: dict[str, str] = field(default_factory=dict)
+    locked: dict[str, str] = field(default_factory=dict)
+    blanks: dict[str, str] = field(default_factory=dict)
 
 
 def opening(cell: Cell) -> str:

@@ -24,9 +24,16 @@ def answer_cells(cells: Sequence[Cell], outline: Outline) -> dict[str, list[Cell
         if origin := _origin(cell, outline):
             current = found.get(origin.removesuffix(_PROMPT))
         if current is not None and (origin or _is_prose(cell)):
-            current.append((origin, cell))
+            current.append((origin, _without_its_blank(cell, outline.blanks.get(origin))))
     answers = {name: _own_cells(placed, outline.prompts[name]) for name, placed in found.items()}
     return {name: own for name, own in answers.items() if own}
+
+
+def _without_its_blank(cell: Cell, blank: str | None) -> Cell:
+    """An answer in code is shown whole, if it was changed at all."""
+    if blank is None or cell.source.strip() == blank.strip():
+        return cell if blank is None else replace(cell, source="")
+    return replace(cell, source=f"```python\n{cell.source}\n```") if cell.kind == "code" else cell
 
 
 def _origin(cell: Cell, outline: Outline) -> str:
@@ -60,7 +67,7 @@ def _own_cells(placed: Sequence[tuple[str, Cell]], wordings: Sequence[str]) -> l
     own = []
     for _, cell in placed:
         text = cell.source
-        for line in removable:
+        for line in () if text.startswith("```python") and cell.kind == "code" else removable:
             text = text.replace(line, "")
         if text := _NOT_AN_ANSWER.sub("", text).strip():
             own.append(replace(cell, source=text))

@@ -1,9 +1,11 @@
 """What a file's name and text say. Text is searched, so that a syntax error hides nothing."""
 
+import ast
 import re
 from collections.abc import Collection
 
 from ..names import imported_names
+from ..source import split_statements
 
 # Canvas numbers a file that is uploaded again. Past -7 it adds a UUID.
 _AGAIN = r"-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|-\d+"
@@ -35,3 +37,11 @@ def is_starter(source: str, starter: Collection[str]) -> bool:
     """Nothing is written yet. A file that only imports its functions from a helper is work."""
     lines = code_lines(source)
     return lines <= set(starter) and (bool(lines) or not imported_names(source))
+
+
+def is_unwritten(source: str, name: str) -> bool:
+    """Whether this function or class still has a stub's `raise NotImplementedError`."""
+    own = (s for s in split_statements(source) if getattr(s, "name", None) == name)
+    return any(
+        isinstance(s, ast.stmt) and "raise NotImplementedError" in ast.unparse(s) for s in own
+    )

@@ -168,7 +168,7 @@ class Call:
         answer = self._recorder.answer(self._steps)
         if isinstance(answer, CallError):
             raise AssertionError(f"The reference raised {answer.classes[0]}: {answer.detail}")
-        _require_plain(answer.value, "The reference's answer")
+        require_plain(answer.value, "The reference's answer")
         return answer.value
 
     def matches_reference(self, compare: Comparison | ByInput = same) -> bool:
@@ -195,20 +195,19 @@ class Call:
         """A case that the reference would fail is a fault in the suite."""
         for step in case.steps:
             for argument in (step.packed[2] or {}).values():
-                _require_plain(wire.decode(argument, is_ours=True), "An argument")
+                require_plain(wire.decode(argument, is_ours=True), "An argument")
         if fault := self._recorder.keep(case).fault_in(self._recorder.answer(case.steps)):
             raise AssertionError(f"The reference fails this case: {fault!r}")
         return True
 
 
-def _require_plain(value: Any, what: str) -> None:
+def require_plain(value: Any, what: str) -> None:
     """Otherwise every answer of the same type would pass for the right one."""
     for part in wire.opaque_parts(value):
         if part != SELF:
             raise AssertionError(
                 f"{what} holds a value that the grader cannot compare or send: {part.type_name}. "
-                "Use numbers, text, lists, tuples, sets, dicts, arrays or frames, or check an "
-                "object through its methods, with .then()."
+                "Assert on its attributes or methods instead."
             )
 
 

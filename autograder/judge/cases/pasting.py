@@ -13,7 +13,18 @@ Which = tuple[str, int | str]
 _IMPORTS = {
     "np.": "import numpy as np",
     "pd.": "import pandas as pd",
+    "datetime.": "import datetime",
+    "Counter(": "from collections import Counter",
+    "Decimal(": "from decimal import Decimal",
+    "Fraction(": "from fractions import Fraction",
     "sparse.": "from scipy import sparse",
+}
+_OPERATORS = {
+    **{f"__{name}__": f"{name}({{0}})" for name in ("len", "str", "repr", "next", "bool", "abs")},
+    **{"__eq__": "{0} == {1}", "__lt__": "{0} < {1}", "__contains__": "{1} in {0}"},
+    **{"__add__": "{0} + {1}", "__sub__": "{0} - {1}", "__mul__": "{0} * {1}"},
+    **{"__rmul__": "{1} * {0}", "__setattr__": "setattr({0}, {all})"},
+    **{"__iter__": "iter({0})", "__getitem__": "{0}[{1}]", "__call__": "{0}({all})"},
 }
 
 
@@ -23,6 +34,8 @@ def program(steps: Sequence[Step], most_items: int = 250, watched: Which | None 
     It ends with the call, or else with the `watched` argument as the call has left it.
     """
     writer, kept, imports, lines = Writer(most_items, digits=None), set(), [], []
+    if steps[-1].gives is not None:
+        watched = steps[-1].name, steps[-1].gives
     named = watched and _step_with(steps, watched)
     for step in steps:
         line = f"{step.owner}.{step.name}" if step.owner in kept else step.name
@@ -40,8 +53,12 @@ def program(steps: Sequence[Step], most_items: int = 250, watched: Which | None 
             if len(line + joined) > 70:
                 joined = "".join(f"\n    {argument}," for argument in arguments) + "\n"
             line = f"{line}({joined})"
+            if step.name in _OPERATORS and not step.kwargs:
+                line = _OPERATORS[step.name].format(step.owner, *arguments, all=joined)
         lines.append(f"{step.keep} = {line}" if step.keep else line)
         kept.add(step.keep)
+    if steps[-1].name == "__iter__" and not steps[-1].keep:
+        lines[-1] = f"list({steps[-1].owner})"
     body = "\n".join([*lines, "given"] if named else lines)
     libraries = [line for prefix, line in _IMPORTS.items() if prefix in body]
     libraries += ["from math import nan"] if re.search(r"[\[ ]nan[,\]]", body) else []
@@ -54,4 +71,11 @@ def argument_in(steps: Sequence[Step], which: Which) -> Any:
 
 
 def _step_with(steps: Sequence[Step], which: Which) -> Step | None:
-    return next((s for s in steps if s.name == which[0] and which[1] in s.given), None)
+    return next(
+        (
+            s
+            for s in (steps if steps[-1].gives is None else steps[-1:])
+            if s.name == which[0] and which[1] in s.given
+        ),
+        None,
+    )

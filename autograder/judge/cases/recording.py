@@ -1,14 +1,16 @@
-"""The pytest plugin that turns the hidden suites into cases.
+"""The pytest plugin that turns the hidden suites into checks.
 
-A suite's assertions never see a student's answer, so pytest runs once per seed, against the
-reference, and the cases that it recorded then serve every submission.
+A test with `@points` that only states answers is run once per seed, against the reference, and its
+cases then serve every submission. Any other is *ordinary*, and `judge/live/` runs it for each.
 """
 
 import contextlib
 import functools
+import inspect
 import os
 import random
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +25,9 @@ from autograder.errors import SetupError
 from autograder.judge.cases import topics
 from autograder.judge.cases.answer_cache import AnswerCache
 from autograder.judge.cases.calls import Case, Module, Observation, Steps, steps_key
-from autograder.judge.cases.reference import observation, reference_of
+from autograder.judge.cases.reference import modules_replaced, observation, reference_of
+from autograder.judge.cases.rehearsal import Rehearsal
+from autograder.judge.cases.suite_sources import suite_sources
 from autograder.results import Check
 from autograder.rounding import Points
 
@@ -31,12 +35,12 @@ T = TypeVar("T")
 
 _PYTEST_OPTIONS = (
     *("-c", os.devnull),
-    *("--import-mode=importlib", "--assert=plain", "--capture=no"),
+    *("--import-mode=importlib", "--assert=plain"),
     *(f"-pno:{name}" for name in ("terminal", "cacheprovider", "faulthandler", "logging")),
 )
 
 
-def points(value: Points, function: str, rule: str) -> pytest.MarkDecorator:
+def points(value: Points, function: str = "", rule: str = "") -> pytest.MarkDecorator:
     """A check of `function`, worth `value`, that enforces this rule of the handout."""
     return pytest.mark.points(value, function, rule)
 
@@ -52,10 +56,22 @@ class InputSource:
 
 @dataclass(eq=False)
 class SuiteCheck:
+    """An ordinary test has a `key`, and one case with no steps. `uses` are the student's names."""
+
     blank: Check
     is_lendable: bool
     cases: list[Case] = field(default_factory=list)
     scheme: topics.Scheme = field(default_factory=topics.Scheme)
+    key: str = ""
+    place: tuple[str, int] = ("", 0)
+    uses: frozenset[str] = frozenset()
+    digest: str = ""
+    has_corpus: bool = False
+    inputs: InputSource = InputSource(seed=0)
+    rehearsal: Rehearsal | None = None
+
+    def make_ordinary(self, key: str) -> None:
+        self.key, self.cases = key, [Case((), ..., rule=self.rule)]
 
     @property
     def rule(self) -> str:
@@ -81,6 +97,18 @@ class Recording:
         self._cache = cache
         self._running = SuiteCheck(Check(id="", part="", max_score=0), False)
         self._answers: dict[bytes, Observation] = {}
+        self._keys: dict[str, str] = {}
+
+    def module(self, name: str) -> Any:
+        """For the fixture of that name."""
+        return Module(self, name)
+
+    def importable(self) -> dict[str, Any]:
+        """What a suite's `import` of a student's module finds."""
+        return {name: self.reference.module(name) for name in suite_sources(self.course).imported}
+
+    def corpus(self) -> Any:
+        raise NotImplementedError("Only an ordinary test has the corpus.")
 
     def answer(self, steps: Steps) -> Observation:
         key = steps_key(steps)
@@ -116,24 +144,52 @@ class Recording:
         return case
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
-        for item in items:
-            marker = item.get_closest_marker("points")
-            if marker is None:
-                self.faults.append(f"{item.nodeid} has no @points")
-                continue
-            value, function, rule = marker.args
-            part, name = item.path.stem.removeprefix("test_"), item.name.removeprefix("test_")
-            blank = Check(
-                id=f"{part}.{name}",
-                part=part,
-                function=function,
-                title=item.function.__doc__ or name.replace("_", " "),
-                rule=self.course.cite(rule),
-                max_score=value,
-            )
-            is_lendable = function in getattr(item.module, "BUILDING_BLOCKS", [function])
-            scheme = topics.Scheme.of(function, item.module)
-            self.checks[item.nodeid] = SuiteCheck(blank, is_lendable, [], scheme)
+        for key, item in keyed(items):
+            if not _is_switched_off(item):
+                self._keys[item.nodeid] = key
+                self.checks[item.nodeid] = self._check_for(key, item)
+        items[:] = [i for i in items if i.nodeid in self.checks and not self.checks[i.nodeid].key]
+
+    def _check_for(self, key: str, item: pytest.Function) -> SuiteCheck:
+        part, marker = (
+            self.course.assignment.module_of(item.path),
+            item.get_closest_marker("points"),
+        )
+        given: tuple[Any, ...] = marker.args if marker else (1,)
+        value, function, rule = (*given, "", "")[:3]
+        _, *place = key.partition("[")[0].split("::")
+        reading = suite_sources(self.course).read(item.path, place, item.fixturenames, part)
+        function = function or reading.function
+        name = ".".join([*place[:-1], place[-1].removeprefix("test_")])
+        title = inspect.cleandoc(item.function.__doc__ or "").partition("\n\n")[0]
+        title = " ".join(title.split()) or place[-1].removeprefix("test").replace("_", " ").strip()
+        # pytest's own names for parameters hold the inputs, and often the answers.
+        if number := key.partition("[")[2].rstrip("]"):
+            name += item.name.removeprefix(item.originalname) if rule else f"[{number}]"
+            title += "" if rule else f" (case {number})"
+        if item.path.stem != f"test_{part}":
+            name = f"{item.path.stem.removeprefix(f'test_{part}_')}.{name}"
+        blank = Check(
+            id=f"{part}.{name}",
+            part=part,
+            function=function,
+            title=title,
+            rule=self.course.cite(rule) or None,
+            max_score=value,
+        )
+        check = SuiteCheck(
+            blank,
+            function in getattr(item.module, "BUILDING_BLOCKS", [function]),
+            scheme=topics.Scheme.of(function or "", item.module),
+            place=(str(item.path), (item.location[1] or 0) + 1),
+            uses=reading.uses,
+            digest=reading.digest,
+            has_corpus="corpus" in item.fixturenames and bool(self.course.assignment.corpus),
+            inputs=self.inputs,
+        )
+        if reading.is_ordinary or not (marker and function):
+            check.make_ordinary(key)
+        return check
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Iterator[None]:
@@ -141,11 +197,32 @@ class Recording:
         yield
         assert self._running.scored_cases, "This check asserts nothing about the student's code."
 
-    def pytest_collectreport(self, report: pytest.CollectReport | pytest.TestReport) -> None:
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
             self.faults.append(f"{report.nodeid}: {report.longreprtext[-1500:]}")
 
-    pytest_runtest_logreport = pytest_collectreport
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """It did more than state answers. If it is wrong too, its rehearsal will say so."""
+        if not report.passed and report.nodeid in self.checks:
+            self.checks[report.nodeid].make_ordinary(self._keys[report.nodeid])
+
+
+def keyed(items: Sequence[pytest.Function]) -> Iterator[tuple[str, pytest.Function]]:
+    """Each test with a name that does not depend on its parameters' values."""
+    counts: Counter[str] = Counter()
+    for item in items:
+        counts[key := f"{item.parent and item.parent.nodeid}::{item.originalname}"] += 1
+        yield f"{key}[{counts[key]}]" if hasattr(item, "callspec") else key, item
+
+
+def _is_switched_off(item: pytest.Function) -> bool:
+    marks = (mark for mark in item.iter_markers() if mark.name in ("skip", "skipif", "xfail"))
+    conditions = (
+        mark.name == "skip" or mark.kwargs.get("condition", all(mark.args[:1])) for mark in marks
+    )
+    flags = ("__unittest_skip__", "__unittest_expecting_failure__")
+    flagged = (getattr(owner, flag, False) for owner in (item.cls, item.function) for flag in flags)
+    return any(conditions) or any(flagged)
 
 
 class Draw(random.Random):
@@ -179,15 +256,19 @@ class Fixtures:
     def recording(self) -> Recording:
         return self._recording
 
+    @pytest.fixture(scope="session")
+    def corpus(self) -> Any:
+        return self._recording.corpus()
+
     @pytest.fixture
     def draw(self, request: pytest.FixtureRequest) -> Draw:
         return Draw(self._recording.inputs, request.node.name)
 
 
-def _module_fixture(name: str) -> Callable[..., Module]:
-    @pytest.fixture(name=name)
-    def module(self: object, recording: Recording) -> Module:
-        return Module(recording, name)
+def _module_fixture(name: str) -> Callable[..., Any]:
+    @pytest.fixture(name=name, scope="session")
+    def module(self: object, recording: Recording) -> Any:
+        return recording.module(name)
 
     return module
 
@@ -207,27 +288,42 @@ def collect(course: Course) -> list[SuiteCheck]:
 
 
 def _run(recording: Recording, modules: Sequence[str], *options: str) -> list[SuiteCheck]:
-    assignment = recording.course.assignment
-    files = [str(assignment.suite_of(module)) for module in modules or assignment.modules]
-    options += tuple(f"--{name}={assignment.folders.suites}" for name in ("rootdir", "confcutdir"))
-    isolated = {"PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    with mock.patch.dict(os.environ, isolated), _own_imports(assignment.folders.suites):
-        plugins = [recording, Fixtures(recording)]
-        status = pytest.main([*_PYTEST_OPTIONS, *options, *files], plugins=plugins)
+    suite_sources(recording.course)
+    status = run_pytest(recording, modules, "--capture=no", *options)
     if status == pytest.ExitCode.INTERRUPTED and not recording.faults:
         raise KeyboardInterrupt
-    if status != pytest.ExitCode.OK or recording.faults:
+    if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR) or recording.faults:
         raise SetupError("The hidden suites are broken. " + "\n".join(recording.faults[:3]))
     return list(recording.checks.values())
 
 
+def run_pytest(recording: Recording, modules: Sequence[str], *options: str) -> int:
+    assignment = recording.course.assignment
+    files = [
+        str(f) for module in modules or assignment.modules for f in assignment.suites_of(module)
+    ]
+    options += tuple(f"--{name}={assignment.folders.suites}" for name in ("rootdir", "confcutdir"))
+    isolated = {"PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    if not files:
+        return pytest.ExitCode.OK
+    with (
+        mock.patch.dict(os.environ, isolated),
+        _own_imports(assignment.folders.suites, assignment.folders.student),
+        modules_replaced(recording.importable()),
+    ):
+        plugins = [recording, Fixtures(recording)]
+        return pytest.main([*_PYTEST_OPTIONS, *options, *files], plugins=plugins)
+
+
 @contextlib.contextmanager
-def _own_imports(folder: Path) -> Iterator[None]:
-    """pytest would take another assignment's `test_NAME` for this one's, if it stayed imported."""
+def _own_imports(*folders: Path) -> Iterator[None]:
+    """A suite may import the files beside it, and the given ones. Another assignment must not."""
     before = set(sys.modules)
     try:
-        yield
+        with mock.patch.object(sys, "path", [*sys.path, *map(str, folders)]):
+            yield
     finally:
-        for name in [*(path.stem for path in folder.glob("test_*.py")), "conftest"]:
-            if name not in before:
-                sys.modules.pop(name, None)
+        for name in {path.stem for folder in folders for path in folder.glob("*.py")} - before:
+            file = getattr(sys.modules.get(name), "__file__", None)
+            if file and Path(file).parent in folders:
+                del sys.modules[name]

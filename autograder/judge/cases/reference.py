@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import importlib
+import io
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 
 from autograder.common.names import imported_names
 from autograder.course import Course
+from autograder.course.layout import given_modules
 from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.messages import CallError, Reply, Step
 from autograder.sandbox.protocol.steps import encode_result, perform
@@ -21,10 +23,13 @@ _OPTIONAL_TO_NLTK = ("sklearn", "scipy.stats")
 
 
 class Reference:
-    """The reference solution in `folder`. Each of its modules is run when first needed."""
+    """The reference solution in `folder`. Each of its modules is run when first needed.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    It may import the `given` modules, which are by name.
+    """
+
+    def __init__(self, folder: Path, given: Mapping[str, Path]) -> None:
+        self.folder, self._given = folder, given
         self._loaded: dict[Path, ModuleType] = {}
         self._loading: set[Path] = set()
         self._defined: dict[Path, str] = {}
@@ -54,36 +59,40 @@ class Reference:
         self, steps: Sequence[Step], overrides: Mapping[str, Any] | None = None
     ) -> list[Any]:
         """What it does, with some functions replaced, as plain data for `observation`."""
-        module = steps[0].owner
-        objects = {module: SimpleNamespace(**vars(self.module(module)) | dict(overrides or {}))}
-        with warnings.catch_warnings(action="ignore"):
+        objects = {
+            module: SimpleNamespace(**vars(self.module(module)) | dict(overrides or {}))
+            for module in {step.owner for step in steps} - {step.keep for step in steps}
+        }
+        quiet = contextlib.redirect_stdout(io.StringIO())
+        with warnings.catch_warnings(action="ignore"), quiet:
             try:
                 value, changed = perform([step.packed for step in steps], objects, True)
+                return ["value", encode_result(value), changed]
             except Exception as error:
                 return ["raised", str(error), [cls.__name__ for cls in type(error).__mro__]]
-        return ["value", encode_result(value), changed]
 
     def _run(self, path: Path) -> ModuleType:
-        source = self._defined.get(path) or path.read_text(encoding="utf-8")
+        source = self._defined.get(path) or path.read_text(encoding="utf-8-sig")
         imported = imported_names(source)
+        files = {**self._given, **{name: self.folder / f"{name}.py" for name in self.module_names}}
         siblings = {
-            name: self.module(name)
-            for name in self.module_names
-            if name in imported and self.folder / f"{name}.py" not in self._loading
+            name: self.load(file)
+            for name, file in files.items()
+            if name in imported and file not in self._loading
         }
         if "nltk" in imported and "nltk" not in sys.modules:
             absent = {name: None for name in _OPTIONAL_TO_NLTK if name not in sys.modules}
-            with _modules_replaced(absent):
+            with modules_replaced(absent):
                 importlib.import_module("nltk")
         module = ModuleType(f"course_{path.parent.name}_{path.stem}")
-        with _modules_replaced(siblings):
+        with modules_replaced(siblings | {module.__name__: module}):  # A dataclass looks for it.
             exec(compile(source, path, "exec"), module.__dict__)
         return module
 
 
 @functools.lru_cache(maxsize=4)
 def reference_of(course: Course) -> Reference:
-    return Reference(course.assignment.folders.reference)
+    return Reference(course.assignment.folders.reference, given_modules(course.assignment))
 
 
 def observation(stored: list[Any]) -> Reply | CallError:
@@ -94,7 +103,7 @@ def observation(stored: list[Any]) -> Reply | CallError:
 
 
 @contextlib.contextmanager
-def _modules_replaced(replacements: Mapping[str, Any]) -> Iterator[None]:
+def modules_replaced(replacements: Mapping[str, Any]) -> Iterator[None]:
     displaced = {name: sys.modules[name] for name in replacements if name in sys.modules}
     sys.modules.update(replacements)
     try:

@@ -5,14 +5,22 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 
+from autograder.common.compare import Mismatch
 from autograder.course import Course
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.reference import reference_of
+from autograder.judge.feedback.culprits import Culprits
 from autograder.judge.feedback.experiments import Lab
 from autograder.judge.feedback.lesson import Lesson
 from autograder.judge.feedback.memory import try_memory
 from autograder.judge.feedback.oracle import Oracle
-from autograder.judge.feedback.public_cases import hidden_inputs, public_checks, subject_of
+from autograder.judge.feedback.public_cases import (
+    Subject,
+    hidden_inputs,
+    input_of,
+    public_checks,
+    subject_of,
+)
 from autograder.judge.modules.accounts import Account
 from autograder.judge.modules.blame import Blame
 from autograder.judge.modules.failures import Caller
@@ -53,8 +61,11 @@ class Explainer:
         """Rewrites the account's slips in `results`. Returns notes for staff."""
         notes, sources = list[str](), caller.sources
         with _noting_faults(notes), closing(self._oracle):
-            if blames := [blame for blame in account.slips if _is_teachable(account, blame)]:
-                checks = (check for check in public() if check.function == account.name.name)
+            blames = [blame for blame in account.slips if _is_teachable(account, blame)]
+            if blames and account.is_ordinary:
+                self._teach_by_calls(caller, account, blames, results, hidden)
+            elif blames:
+                checks = (c for c in public() if c.function == account.name.name and not c.key)
                 lab = Lab(caller, account, subject_of(*checks), self._oracle, hidden_inputs(hidden))
                 _rewrite(account, blames, Lesson(caller, account, lab), results)
         for blame, slips in account.slips.items():
@@ -64,6 +75,30 @@ class Explainer:
         for check in results:
             sum_up(check)
         return notes
+
+    def _teach_by_calls(
+        self,
+        caller: Caller,
+        account: Account,
+        blames: Sequence[Blame],
+        results: Sequence[Check],
+        hidden: Sequence[SuiteCheck],
+    ) -> None:
+        """An ordinary test has no public version. Its own calls are shrunk until they are new."""
+        culprits = Culprits(caller, account, [c for c in hidden if c.key], self._oracle)
+        failed = [c for c, result in zip(hidden, results, strict=True) if result.slips]
+        for shown in culprits.accounts(blames, failed):
+            secret = {input_of(case) for case in culprits.hidden_cases() if not case.is_shown}
+            lab = Lab(caller, shown, Subject(shown.checks), self._oracle, secret)
+            for blame, slips in shown.slips.items():
+                if isinstance(fault := blame.failures[0].fault, Mismatch):
+                    name = blame.failures[0].case.steps[-1].name
+                    # For when no example can be shown. These words hold nothing of the input.
+                    slips[0].message = f"It goes wrong in `{name}`. {fault.summary}"
+            _rewrite(shown, list(shown.slips), Lesson(caller, shown, lab), results)
+            for slip in (s for slips in shown.slips.values() for s in slips):
+                if account.checks[0].function not in ("", shown.name.name):
+                    slip.message = f"This test uses {shown.name.name} too. {slip.message}"
 
 
 @contextmanager

@@ -180,7 +180,7 @@ class Lesson:
             if symptom.hides_error:
                 _hide_error(slip, failure.manner)
         if isinstance(topic, str):
-            slip.rule = slip.rule if failure.is_fatal else self._caller.course.cite(topic)
+            slip.rule = slip.rule if failure.is_fatal else self._caller.course.cite(topic) or None
             slip.title = title_for(topic, failure.fault, slip.outcome)
         elif topic.is_shared and symptom is not REMEMBERS:
             return slip

@@ -29,7 +29,7 @@ def public_checks(course: Course, module: str) -> list[SuiteCheck]:
         for drawn in record(course, InputSource(f"public {number}", scale), answers, [module]):
             checks[drawn.blank.id] = drawn
             cases = distinct.setdefault(drawn.blank.id, {})
-            cases |= {steps_key(case.steps): case for case in drawn.cases}
+            cases |= {steps_key(case.steps): case for case in drawn.cases if case.steps}
     return [replace(check, cases=list(distinct[name].values())) for name, check in checks.items()]
 
 

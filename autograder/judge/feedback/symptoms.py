@@ -107,7 +107,7 @@ _OF_ANSWERS = (
         "returns_None",
         "You return None. Every path through the function needs a `return`, and printing a value "
         "does not return it.",
-        lambda _, answer: answer.value is None,
+        lambda case, answer: answer.value is None and not case.raises,
     ),
     Symptom(
         "returns_its_argument",

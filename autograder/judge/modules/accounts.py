@@ -11,7 +11,7 @@ from autograder.judge.cases.diagnosis import finder_for
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.topics import Edge
 from autograder.judge.modules import credit, slips
-from autograder.judge.modules.blame import Assessment, Blame, share_right
+from autograder.judge.modules.blame import Assessment, Blame, assess, share_right
 from autograder.judge.modules.failures import Failure, Failures, answers_in
 from autograder.judge.modules.lending import Lender
 from autograder.judge.modules.sources import Name
@@ -49,6 +49,11 @@ class Account:
         return self.lender.lent if self.lender else {}
 
     @property
+    def is_ordinary(self) -> bool:
+        """Each of its checks is then an ordinary test, which is passed or failed whole."""
+        return bool(self.checks[0].key)
+
+    @property
     def cases(self) -> list[Case]:
         return [case for check in self.checks for case in check.cases]
 
@@ -60,6 +65,13 @@ class Account:
     @property
     def scored_failures(self) -> list[Failure]:
         return [failure for case, failure in self.failures.items() if not case.is_free]
+
+    def assess(self, paid: Collection[str] = ()) -> None:
+        if self.is_ordinary:
+            blames = [Blame(case.rule, [f], is_broken=True) for case, f in self.failures.items()]
+            self.assessment = Assessment(blames, works=len(blames) < len(self.checks))
+        else:
+            self.assessment = assess(self.cases, self.failures, paid)
 
     def charge(
         self,
@@ -84,6 +96,9 @@ class Account:
     def price(self, course: Course, waived: Collection[Failure] = ()) -> float:
         failures = [f for own in self.failures.values() for f in (own, own.behind) if f]
         works, total = self.assessment.works, sum(check.blank.max_score for check in self.checks)
+        if self.is_ordinary:
+            self.has_credit = works
+            return sum(c.blank.max_score for c in self.checks if c.cases[0] in self.failures)
         lost = credit.price(self.checks, failures, waived, works)
         kept = self._share_kept(course) if lost > total * _HALF or not works else 0
         self.has_credit = works or bool(kept)

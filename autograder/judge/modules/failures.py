@@ -11,6 +11,8 @@ from autograder.judge.cases.calls import Case, ChangedArgument, Observation
 from autograder.judge.cases.diagnosis import Answers
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.topics import EDGE_SHARE, Edge, NearMiss, Recast, Scheme
+from autograder.judge.live.running import Ending
+from autograder.judge.live.suites import Tests
 from autograder.judge.modules.call_errors import is_unwritten
 from autograder.judge.modules.sources import Sources
 from autograder.sandbox.protocol.messages import CallError, Reply
@@ -23,7 +25,10 @@ _OF_A_WRONG_TYPE = {"TypeError", "AttributeError", "KeyError"}
 
 @dataclass(frozen=True, eq=False)
 class Failure:
-    """`cause` is set where the failure itself shows it. `behind` is one that it was hiding."""
+    """`cause` is set where the failure itself shows it. `behind` is one that it was hiding.
+
+    An ordinary test has made so many `calls`.
+    """
 
     case: Case
     observation: Observation
@@ -31,6 +36,7 @@ class Failure:
     cause: Edge | NearMiss | None = None
     behind: "Failure | None" = None
     is_fatal: bool = False
+    calls: int = 0
 
     @property
     def is_runaway(self) -> bool:
@@ -61,6 +67,7 @@ class Caller:
     ) -> None:
         self.course, self.session, self.files = course, session, files or session.files
         self.sources, self.calls = Sources(self.files), 0
+        self.tests = Tests(course, session)
         self._patience = 1.0
         self._cures: set[tuple[str, Recast]] = set()
         self._spent: dict[str, float] = defaultdict(float)
@@ -90,13 +97,26 @@ class Caller:
         self._spent.pop(function, None)
 
     def attempt(self, case: Case, function: str, most_work: int = 0) -> Failure | None:
-        observation = self.observe(case, function, most_work)
+        return self.judged(case, self.observe(case, function, most_work))
+
+    def judged(self, case: Case, observation: Observation) -> Failure | None:
         if not (fault := case.fault_in(observation)):
             return None
-        is_fatal = isinstance(fault, CallError) and (
+        return Failure(case, observation, fault, is_fatal=self._is_fatal(fault))
+
+    def failures_in(self, endings: Mapping[SuiteCheck, Ending]) -> Failures:
+        failures: Failures = {}
+        for check, ending in endings.items():
+            if fault := ending.fault:
+                seen, [case] = fault if isinstance(fault, CallError) else Reply(...), check.cases
+                is_fatal = self._is_fatal(fault)
+                failures[case] = Failure(case, seen, fault, is_fatal=is_fatal, calls=ending.calls)
+        return failures
+
+    def _is_fatal(self, fault: Mismatch | CallError) -> bool:
+        return isinstance(fault, CallError) and (
             fault.kind != "raised" or is_unwritten(fault, self.files)
         )
-        return Failure(case, observation, fault, is_fatal=is_fatal)
 
     def run(self, checks: Sequence[SuiteCheck]) -> dict[SuiteCheck, Failure]:
         """Each check's first failure that can cost a point."""
@@ -112,9 +132,10 @@ class Caller:
 
     def run_in_full(self, checks: Sequence[SuiteCheck], recast: bool = True) -> Failures:
         """Every failure. The cases that decide which checks pass go first, while there is time."""
+        failures = self.failures_in(self.tests.endings([check for check in checks if check.key]))
+        checks = [check for check in checks if not check.key]
         firsts = self.run(checks)
         stopped = {c.function for c, failure in firsts.items() if failure.is_fatal}
-        failures: Failures = {}
         for check, first in firsts.items():
             cases = check.scored_cases
             start = cases.index(first.case) if first.case in cases else 0
@@ -134,13 +155,16 @@ class Caller:
 
     def passes_any(self, checks: Sequence[SuiteCheck], failed: Collection[Case]) -> bool:
         """Whether one of a function's failed cases passes here. It gives up where `run` would."""
+        if checks[0].key:
+            again = self.tests.endings([check for check in checks if check.cases[0] in failed])
+            return not all(ending.fault for ending in again.values())
         for check in checks:
             for case in (case for case in check.scored_cases if case in failed):
-                if (again := self.attempt(case, check.function)) is None:
+                if (failure := self.attempt(case, check.function)) is None:
                     return True
-                if again.is_fatal and not case.is_large:
+                if failure.is_fatal and not case.is_large:
                     return False
-                if again.is_fatal:
+                if failure.is_fatal:
                     break
         return False
 

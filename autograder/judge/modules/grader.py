@@ -13,15 +13,17 @@ from autograder.course import Course
 from autograder.judge.cases.calls import Case
 from autograder.judge.cases.recording import SuiteCheck
 from autograder.judge.cases.reference import reference_of
+from autograder.judge.cases.suite_sources import suite_sources
+from autograder.judge.live.suites import KnowsTheDevSet
 from autograder.judge.modules import slips
 from autograder.judge.modules.accounts import Account
-from autograder.judge.modules.blame import Blame, assess, name_of
+from autograder.judge.modules.blame import Blame, name_of
 from autograder.judge.modules.call_errors import is_unwritten, source_line
 from autograder.judge.modules.failures import Caller, Failure, Failures
 from autograder.judge.modules.lending import Lender
 from autograder.judge.modules.reference_process import Function, ReferenceProcess
 from autograder.judge.modules.sources import Name
-from autograder.results import Check, Feedback, Slip
+from autograder.results import Check, Feedback, Hold, Slip
 from autograder.sandbox.protocol.messages import CallError
 from autograder.sandbox.trusted.session import Lent, Session
 
@@ -48,11 +50,8 @@ class ModuleGrader(Caller):
 
     def grade(self, checks: Sequence[SuiteCheck]) -> list[Check]:
         """Score one module's checks. Modules must come in the handout's order."""
-        module = checks[0].blank.part
-        functions: dict[Name, list[SuiteCheck]] = {}
-        for check in checks:
-            functions.setdefault(Name(module, check.function), []).append(check)
-        self._graded |= functions.keys()
+        module, groups = checks[0].blank.part, self._by_function(checks)
+        self._graded |= {Name(module, own[0].function) for own in groups}
         if (file := f"{module}.py") not in self.files:
             missing = CallError("missing", file)
             self.failures |= {c: Failure(Case(()), missing, missing) for c in checks}
@@ -64,20 +63,34 @@ class ModuleGrader(Caller):
             self.session.restart()
             failures = self.run_in_full(checks)
         lender = None
-        for name, own in functions.items():
+        for own in groups:
             failed = {case: failures[case] for c in own for case in c.cases if case in failures}
             if failed:
-                account = Account(name, own, failed)
+                account = Account(Name(module, own[0].function), own, failed)
                 lender = self._retry_with_lending(account, lender)
                 if self._may_remember(account):
                     account.remembers, lender = self._passes_afresh(account), None
                 self._settle(account, results)
         return list(results.values())
 
+    def _by_function(self, checks: Sequence[SuiteCheck]) -> list[list[SuiteCheck]]:
+        """In the suite's order, unless it has ordinary tests. Those are priced apart."""
+        groups: dict[tuple[str, bool], list[SuiteCheck]] = {}
+        uses: dict[str, set[str]] = {}
+        for check in checks:
+            groups.setdefault((check.function, bool(check.key)), []).append(check)
+            uses.setdefault(check.function, set()).update(check.uses)
+        if not any(check.key for check in checks):
+            return list(groups.values())
+        order = suite_sources(self.course).in_order(checks[0].blank.part, uses)
+        return sorted(groups.values(), key=lambda own: order.index(own[0].function))
+
     def _passes_in_the_same_worker(self, checks: Sequence[SuiteCheck]) -> bool:
         """Saves a fork while all goes well. No point is lost, or note missed, by this trial."""
         session, patience = self.session, self._patience
         if self.failures or self.accounts or self.excused or not session.has_worker:
+            return False
+        if any(check.key for check in checks):
             return False
         passes = not any(self.attempt(case, c.function) for c in checks for case in c.cases)
         self._patience = patience
@@ -100,7 +113,10 @@ class ModuleGrader(Caller):
             self.session.restart(lender.lent)
         lender.borrowed.clear()
         self.allow_more_time(account.name.name)
-        own, again = account.failures, self.run_in_full(account.checks)
+        self.tests.borrowed = lender.borrowed
+        own = account.failures
+        failed = (c for c in account.checks if not c.key or c.cases[0] in own)
+        again = self.run_in_full(list(failed))
         if lender.borrowed:
             # A caller that makes up for its callee's slip does worse with a right callee.
             is_better = _weight(again) <= _weight(own)
@@ -116,6 +132,9 @@ class ModuleGrader(Caller):
         mentioned, scheme = self.sources.mentions(account.name), account.checks[0].scheme
         # Where one function is the other with its arguments swapped, one of them must be written.
         withheld = {*scheme.same_job} - {a.name.name for a in self.accounts if a.assessment.works}
+        if account.is_ordinary:  # Such a test may call other functions itself.
+            for used in (Name(*use.split(".")) for check in account.checks for use in check.uses):
+                mentioned = mentioned | self.sources.mentions(used) - {account.name.name}
         broken = [check for check in self.failures if check.function in mentioned - withheld]
         lender = Lender(self._reference, broken, self._process)
         others = (other for other in reversed(self.accounts) if other.ordinary_failures)
@@ -138,7 +157,11 @@ class ModuleGrader(Caller):
         """A usual helper that cures a failure which is already paid for, in this one's place."""
         candidates = payer.checks[0].scheme.helpers
         cases = [failure.case for failure in payer.ordinary_failures[:2]]
-        if not candidates or any(failure.is_runaway for failure in payer.scored_failures):
+        if (
+            not candidates
+            or payer.is_ordinary
+            or any(failure.is_runaway for failure in payer.scored_failures)
+        ):
             return None
         self._process.prepare(candidates)
         lender = Lender(self._reference, (), self._process)
@@ -155,7 +178,9 @@ class ModuleGrader(Caller):
     def _may_remember(self, account: Account) -> bool:
         """Its first call was right, and several later ones were not."""
         wrong = [failure for failure in account.ordinary_failures if not failure.is_fatal]
-        return len(wrong) > 1 and account.cases[0] not in account.failures
+        return (
+            len(wrong) > 1 and not account.is_ordinary and account.cases[0] not in account.failures
+        )
 
     def _passes_afresh(self, account: Account) -> bool:
         for failure in account.ordinary_failures[:_FRESH_WORKERS]:
@@ -175,8 +200,8 @@ class ModuleGrader(Caller):
     def _settle(self, account: Account, results: dict[SuiteCheck, Check]) -> None:
         if not account.failures:
             return
-        through_helpers = self._paid_through_helpers(account)
-        account.assessment = assess(account.cases, account.failures, through_helpers)
+        through_helpers = {} if account.is_ordinary else self._paid_through_helpers(account)
+        account.assess(through_helpers)
         shared = {
             blame.rule
             for earlier in self.accounts
@@ -192,7 +217,7 @@ class ModuleGrader(Caller):
             shared |= {blame.rule} if _is_shared(blame) else set()
 
         def words_for(blame: Blame) -> Feedback:
-            words = Feedback(rule=self.course.cite(blame.rule))
+            words = Feedback(rule=self.course.cite(blame.rule) or None)
             self.report_fault(words, blame.failures[0].fault, account.name.name)
             return words
 
@@ -260,6 +285,13 @@ class ModuleGrader(Caller):
         if session.usage.warned:
             notes.append("Your code printed warnings. They cost nothing.")
         return notes
+
+    def holds(self) -> list[Hold]:
+        """A list of words with their labels may be honest work, so staff look."""
+        found = (c for c, failure in self.failures.items() if type(failure.fault) is KnowsTheDevSet)
+        message = "A dev target was reached, but its control was not. Staff will look at why."
+        parts = tuple(dict.fromkeys(check.blank.part for check in found))
+        return [Hold(cause="dev set", message=message, parts=parts)] if parts else []
 
     def written_but_failing(self) -> list[Account]:
         """A stub fails on any Python, unless a skipped line was meant to replace it."""

@@ -22,7 +22,11 @@ class Lender:
         self._process = process
         for check in broken:
             name = Name(check.blank.part, check.function)
-            function = check.is_lendable and getattr(reference.module(name.module), name.name, None)
+            function = (
+                check.is_lendable
+                and name.name
+                and getattr(reference.module(name.module), name.name, None)
+            )
             if inspect.isfunction(function):
                 given = (argument for case in check.cases for argument in case.arguments)
                 self.lend(name, function, any(hasattr(argument, "shape") for argument in given))

@@ -1,23 +1,17 @@
-"""Runs the course's code on arguments that student code chose, where that can harm nothing.
-
-It is a fork of the judge with none of its connections, and little time and memory.
-"""
+"""Runs the course's code on arguments that student code chose, in a fork with little time."""
 
 import contextlib
-import gc
-import os
 import resource
 import signal
-import warnings
-import weakref
 from collections.abc import Callable, Sequence
-from multiprocessing.connection import Connection, Pipe
+from functools import partial
+from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
 import numpy as np
-import psutil
 from scipy import sparse
 
+from autograder.judge.forks import Fork, limit
 from autograder.sandbox.protocol import wire
 
 SECONDS_PER_CALL = 2.0
@@ -33,8 +27,7 @@ class ReferenceProcess:
 
     def __init__(self) -> None:
         self._functions: list[Function] = []
-        self._pipe: Connection | None = None
-        self._stop: Callable[[], object] = lambda: None
+        self._fork: Fork | None = None
         self._deaths = 0
 
     def prepare(self, functions: Sequence[Function]) -> None:
@@ -48,7 +41,8 @@ class ReferenceProcess:
         if self._deaths >= _MOST_DEATHS:
             raise ValueError("too large to lend")
         self.prepare([function])
-        pipe = self._pipe = self._pipe or self._start()
+        self._fork = self._fork or Fork(partial(_serve, self._functions), _MOST_BYTES)
+        pipe = self._fork.pipe
         try:
             pipe.send((self._functions.index(function), arguments, takes_arrays))
             answer = pipe.recv_bytes()
@@ -61,50 +55,18 @@ class ReferenceProcess:
         return wire.decode(answer)
 
     def close(self) -> None:
-        self._stop()
-        self._pipe = None
-
-    def _start(self) -> Connection:
-        ours, theirs = Pipe()
-        with warnings.catch_warnings(action="ignore"):
-            process_id = os.fork()
-        if not process_id:
-            _serve(theirs, self._functions)
-        theirs.close()
-        self._stop = weakref.finalize(self, _end, process_id, ours)
-        return ours
+        if self._fork:
+            self._fork.end()
+        self._fork = None
 
 
-def _end(process_id: int, pipe: Connection) -> None:
-    pipe.close()
-    with contextlib.suppress(OSError):
-        os.kill(process_id, signal.SIGKILL)
-        os.waitpid(process_id, 0)
-
-
-def _serve(pipe: Connection, functions: Sequence[Function]) -> NoReturn:
-    try:
-        gc.disable()  # No finalizer of the judge's may run here.
-        warnings.simplefilter("ignore")
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPROF):
-            signal.signal(number, signal.SIG_DFL)
-        _limit(resource.RLIMIT_AS, psutil.Process().memory_info().vms + _MOST_BYTES)
-        _limit(resource.RLIMIT_CPU, _SECONDS_IN_ALL)
-        _limit(resource.RLIMIT_FSIZE, 0)
-        _limit(resource.RLIMIT_CORE, 0)
-        os.closerange(3, pipe.fileno())
-        os.closerange(pipe.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
-        while True:
-            number, arguments, takes_arrays = pipe.recv()
-            signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_CALL)
-            pipe.send_bytes(_answer(functions[number], arguments, takes_arrays))
-    finally:
-        os._exit(0)
-
-
-def _limit(kind: int, most: int) -> None:
-    with contextlib.suppress(ValueError):  # A lower limit is already set.
-        resource.setrlimit(kind, (most, most))
+def _serve(functions: Sequence[Function], pipe: Connection) -> NoReturn:
+    limit(resource.RLIMIT_CPU, _SECONDS_IN_ALL)
+    limit(resource.RLIMIT_FSIZE, 0)
+    while True:
+        number, arguments, takes_arrays = pipe.recv()
+        signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_CALL)
+        pipe.send_bytes(_answer(functions[number], arguments, takes_arrays))
 
 
 def _answer(function: Function, arguments: bytes, takes_arrays: bool) -> bytes:

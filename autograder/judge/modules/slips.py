@@ -59,7 +59,7 @@ def key_for(subject: str, title: str) -> str:
 
 def title_for(rule: str, error: Mismatch | CallError, outcome: str) -> str:
     if isinstance(error, Mismatch):
-        return _ENDINGS.get(outcome, f"breaks rule {rule}")
+        return _ENDINGS.get(outcome, f"breaks rule {rule}" if rule else "gives a wrong answer")
     if error.kind == "withheld":
         return "uses a library that is not allowed"
     if "SyntaxError" in error.classes:

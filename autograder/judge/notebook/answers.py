@@ -14,14 +14,17 @@ from autograder.course import Course
 from autograder.course.layout import given_code
 from autograder.course.master import Exercise
 from autograder.judge.cases.recording import SuiteCheck
+from autograder.judge.cases.rehearsal import Rehearsal
 from autograder.judge.feedback.explainer import Explainer
 from autograder.judge.modules import slips
 from autograder.judge.modules.accounts import Account
-from autograder.judge.modules.blame import Blame, assess
+from autograder.judge.modules.blame import Blame
 from autograder.judge.modules.failures import Caller
 from autograder.judge.modules.sources import Name
+from autograder.judge.notebook.asserts import CellTests
 from autograder.judge.notebook.expectations import check_of, module_for
 from autograder.judge.notebook.feedback import in_cells
+from autograder.judge.notebook.ordinary import OrdinaryCells
 from autograder.judge.written import written_answers
 from autograder.results import Check, Feedback, Outcome
 from autograder.sandbox.protocol.messages import CallError, Step
@@ -47,14 +50,17 @@ class _Reading:
 class NotebookGrader:
     """Grades one student's notebook. `files` are those that its sessions need."""
 
-    def __init__(self, course: Course, files: Mapping[str, bytes]) -> None:
+    def __init__(self, course: Course, files: Mapping[str, bytes], rehearsal: Rehearsal) -> None:
         self.files = files
         self.checks: list[Check] = []
         self.written_answers: dict[str, str] = {}
         self.notes: list[str] = []
         self.staff_notes: list[str] = []
         self._course = course
+        self._exercises = [e for e in course.master.exercises if not e.is_ordinary]
         self._readings: list[_Reading] = []
+        self._rehearsal = rehearsal
+        self._ordinary: OrdinaryCells | None = None
 
     def grade(
         self,
@@ -68,35 +74,44 @@ class NotebookGrader:
             return self._end_all("blocked", f"{name} was not handed in.")
         try:
             cells = read_cells(self.files[name])
-            answers = CodeAnswers(cells, course.master.outline)
+            answers, tests = CodeAnswers(cells, course.master.outline), CellTests(course, cells)
         except UnreadableNotebook as error:
             return self._end_all("error", f"{name} cannot be read: {error}.")
         self._readings = [
             self._reading(exercise, module_for(exercise.function, number), program)
-            for exercise in course.master.exercises
+            for exercise in self._exercises
             for number, program in enumerate(answers.programs(exercise.function))
         ]
-        sources = (reading.program.source for reading in self._readings)
+        sources = [*(reading.program.source for reading in self._readings), *tests.sources.values()]
         self.files = given_code(course.assignment, course.layout, sources) | dict(self.files)
         with new_session(self.files) as session:
             caller = self._caller(session)
             self.notes = list(dict.fromkeys([*self._duplicates(cells), *self._run(caller)]))
             self.checks = [
                 self._check_of(exercise, answers, caller, explainer, reveal)
-                for exercise in course.master.exercises
+                for exercise in self._exercises
             ]
+            if tests.exercises:
+                self._ordinary = OrdinaryCells(course, tests, self._rehearsal)
+                self.checks += self._ordinary.grade(session, answers, explainer, reveal)
+                self.staff_notes += self._ordinary.staff_notes
         self.written_answers = written_answers(course.master, cells)
         self.checks += self._written_checks()
 
-    def written_but_failing(self) -> list[_Reading]:
+    def written_but_failing(self) -> bool:
+        return bool(self._failing() or (self._ordinary and self._ordinary.failed))
+
+    def _failing(self) -> list[_Reading]:
         lost = {check.function for check in self.checks if check.outcome != "passed"}
         return [reading for reading in self._readings if reading.exercise.function in lost]
 
     def any_failure_passes_in(self, session: Session) -> bool:
         """Each failed case again, in another environment's session."""
         caller = self._caller(session)
-        accounts = (reading.account for reading in self.written_but_failing())
-        return any(caller.passes_any(account.checks, account.failures) for account in accounts)
+        accounts = (reading.account for reading in self._failing())
+        if any(caller.passes_any(account.checks, account.failures) for account in accounts):
+            return True
+        return bool(self._ordinary and self._ordinary.any_failure_passes_in(session))
 
     def _reading(self, exercise: Exercise, module: str, program: Program) -> _Reading:
         check = check_of(self._course, exercise, self._course.settings.seed, module)
@@ -146,7 +161,7 @@ class NotebookGrader:
         if not all(reading.account.failures for reading in readings):
             return slips.passed(blank)
         for reading in readings:
-            reading.account.assessment = assess(reading.check.cases, reading.account.failures)
+            reading.account.assess()
         reading = min(readings, key=lambda reading: reading.account.price(course))
         account, result = reading.account, slips.passed(blank)
         account.charge(course, {reading.check: result}, partial(self._words, reading, caller))
@@ -164,7 +179,7 @@ class NotebookGrader:
         return result
 
     def _words(self, reading: _Reading, caller: Caller, blame: Blame) -> Feedback:
-        fault, words = blame.failures[0].fault, Feedback(rule=self._course.cite(blame.rule))
+        fault, words = blame.failures[0].fault, Feedback(rule=self._course.cite(blame.rule) or None)
         if isinstance(fault, Mismatch):
             words.outcome, words.message = fault.outcome, fault.summary
             return words
@@ -191,7 +206,7 @@ class NotebookGrader:
 
     def _duplicates(self, cells: Sequence[Cell]) -> Iterator[str]:
         copies = Counter(cell.grade_id for cell in cells)
-        for exercise in self._course.master.exercises:
+        for exercise in self._exercises:
             for name in (exercise.function, f"test_{exercise.function}"):
                 if (count := copies[name]) > 1:
                     yield f"The notebook has {count} copies of the cell {name}. It counts once."

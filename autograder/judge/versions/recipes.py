@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from autograder import paths
 from autograder.common import versions
 from autograder.course.description import Assignment
 from autograder.errors import SetupError
@@ -64,6 +65,7 @@ def recipe_for(name: str, assignment: Assignment) -> Recipe:
 def _allowed_by(assignment: Assignment) -> dict[str, Requirement]:
     """By library: what the release's requirements.txt asks students to install."""
     path = assignment.folders.student / "requirements.txt"
+    path = path if path.is_file() else paths.STUDENT_TOOLS / path.name
     text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
     lines = (line.partition("#")[0].strip() for line in text.splitlines())
     try:

@@ -141,12 +141,10 @@ def _opened(course: Course, folder: Path) -> Iterator[tuple[Any, str]]:
 
 def _checks_by_cell(course: Course, result: Result) -> dict[str, list[Check]]:
     cells = defaultdict(list)
-    questions = {question.id: question.cell_id for question in course.master.questions}
+    named = {one.id: one.cell_id for one in course.master.exercises}
+    named |= {one.id: one.cell_id for one in course.master.questions}
     for check in result.checks:
-        if result.kind_of(check.part) == "notebook":
-            cells[f"test_{check.function}"].append(check)
-        else:
-            cells[questions.get(check.id) or task_id(check.part)].append(check)
+        cells[named.get(check.id) or task_id(check.part)].append(check)
     return cells
 
 

@@ -1,5 +1,6 @@
 """What a session is asked, and what it answers."""
 
+import pickle
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -27,6 +28,8 @@ class Step:
     """`owner.name(*args, **kwargs)`, or just `owner.name` if `args` is None.
 
     The owner is a loaded module, or the result of an earlier step that was kept under that name.
+    Its value is the argument that it `gives`, if any, as the call has left it. One that `is_exact`
+    has arguments of types that the wire would change, such as dates.
     """
 
     owner: str
@@ -34,6 +37,8 @@ class Step:
     args: tuple[Any, ...] | None = None
     kwargs: dict[str, Any] = field(default_factory=dict)
     keep: str | None = None
+    gives: int | str | None = None
+    is_exact: bool = False
 
     @property
     def given(self) -> dict[int | str, Any]:
@@ -43,9 +48,10 @@ class Step:
     @cached_property
     def packed(self) -> list[Any]:
         if self.args is None:
-            return [self.owner, self.name, None, self.keep]
-        encoded = {key: wire.encode(value) for key, value in self.given.items()}
-        return [self.owner, self.name, encoded, self.keep]
+            return [self.owner, self.name, None, self.keep, None, False]
+        encode = pickle.dumps if self.is_exact else wire.encode
+        encoded = {key: encode(value) for key, value in self.given.items()}
+        return [self.owner, self.name, encoded, self.keep, self.gives, self.is_exact]
 
 
 class Frame(NamedTuple):
@@ -64,6 +70,7 @@ class Reply:
     value: Any
     changed: tuple[str, int | str] | None = None
     hash: bytes | None = field(default=None, compare=False, repr=False)
+    printed: tuple[bytes, bytes] = field(default=(b"", b""), compare=False, repr=False)
 
 
 @dataclass(eq=False)
@@ -74,6 +81,9 @@ class CallError(Exception):
     detail: str = ""
     classes: tuple[str, ...] = ()
     frames: tuple[Frame, ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CallError, (self.kind, self.detail, self.classes, self.frames)
 
 
 class Skip(NamedTuple):

@@ -5,12 +5,17 @@ trusts nothing: it returns plain data or raises WireError.
 """
 
 import datetime
+import io
 import math
 import numbers
 from collections import Counter, UserList, deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from enum import IntEnum
+from dataclasses import dataclass, is_dataclass
+from dataclasses import fields as fields_of
+from decimal import Decimal
+from enum import Enum, IntEnum
+from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import msgpack
@@ -25,6 +30,7 @@ MAX_CELLS = 5_000_000
 MAX_INTEGER_BITS = 14_000
 # Keys can be chosen so that their hashes collide, which makes a dict or a set quadratic.
 _MOST_KEYS_OF_ONE_HASH = 100
+_MOST_CHARACTERS = 64
 _NUMERIC_KINDS = "biufMm"
 _KEY_TYPES = (str, bytes, numbers.Real, np.bool_, type(None), pd.Timestamp)
 
@@ -35,9 +41,13 @@ class WireError(Exception):
 
 @dataclass(frozen=True)
 class Opaque:
-    """Stands for a value that is not plain data. Only its type is known, so it proves nothing."""
+    """Stands for a value that is not plain data. Its type alone proves nothing.
+
+    `content` has a dataclass's fields, an iterator's items, or the name of an Enum's member.
+    """
 
     type_name: str
+    content: Any = None
 
 
 class _Kind(IntEnum):
@@ -52,6 +62,9 @@ class _Kind(IntEnum):
     TIMESTAMP = 9
     OPAQUE = 10
     INTEGER = 11
+    FRACTION = 12
+    DECIMAL = 13
+    SPAN = 14
 
 
 def encode(value: Any, depth: int = 0) -> bytes:
@@ -81,6 +94,12 @@ def _flatten(value: Any, depth: int) -> Any:
             return int(value)
         case int() | np.integer() if int(value).bit_length() <= MAX_INTEGER_BITS:
             return extension(_Kind.INTEGER, hex(int(value)))
+        case Fraction() if max(map(int.bit_length, value.as_integer_ratio())) <= MAX_INTEGER_BITS:
+            return extension(_Kind.FRACTION, value.numerator, value.denominator)
+        case Decimal() if value.is_finite() and len(str(value)) < _MOST_CHARACTERS:
+            return extension(_Kind.DECIMAL, str(value))
+        case datetime.timedelta():
+            return extension(_Kind.SPAN, value.days, value.seconds, value.microseconds)
         case numbers.Real() if not isinstance(value, int):
             return float(value)
         case sparse.sparray() | sparse.spmatrix():
@@ -99,8 +118,22 @@ def _flatten(value: Any, depth: int) -> Any:
             return list(value)
         case set() | frozenset():
             return extension(_Kind.SET, *sorted(value, key=repr))
-    name = value.type_name if isinstance(value, Opaque) else type(value).__name__
-    return extension(_Kind.OPAQUE, name)
+        case Opaque():
+            return extension(_Kind.OPAQUE, value.type_name, value.content)
+    return extension(_Kind.OPAQUE, type(value).__name__, _content_of(value))
+
+
+def _content_of(value: Any) -> Any:
+    if isinstance(value, Enum):
+        return f"{type(value).__name__}.{value.name}"
+    if is_dataclass(type(value)):
+        return {
+            field.name: getattr(value, field.name) for field in fields_of(value) if field.compare
+        }
+    if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
+        items = list(islice(value, MAX_OBJECTS))
+        return items if len(items) < MAX_OBJECTS else None
+    return None
 
 
 def _array_fields(array: np.ndarray) -> tuple[Any, ...]:
@@ -182,10 +215,17 @@ class _Decoder:
             case _Kind.INTEGER, [str(digits)]:
                 if (number := int(digits, 16)).bit_length() <= MAX_INTEGER_BITS:
                     return number
-            case _Kind.TIMESTAMP, [str(text)] if len(text) < 64:
+            case _Kind.TIMESTAMP, [str(text)] if len(text) < _MOST_CHARACTERS:
                 return pd.Timestamp(text)
-            case _Kind.OPAQUE, [str(name)]:
-                return Opaque(name[:80])
+            case _Kind.FRACTION, [int(numerator), int(denominator)]:
+                return Fraction(numerator, denominator)
+            case _Kind.DECIMAL, [str(text)] if len(text) < _MOST_CHARACTERS:
+                if (exact := Decimal(text)).is_finite():
+                    return exact
+            case _Kind.SPAN, [int(days), int(seconds), int(microseconds)]:
+                return datetime.timedelta(days, seconds, microseconds)
+            case _Kind.OPAQUE, [str(name), content]:
+                return Opaque(name[:80], content)
         raise WireError("unknown kind of object")
 
     def _checked(self, shape: list[int]) -> list[int]:
@@ -202,7 +242,7 @@ def opaque_parts(value: Any) -> Iterator[Opaque]:
     """Whatever in a decoded value did not cross as it was."""
     match value:
         case Opaque():
-            yield value
+            yield from [value] if value.content is None else opaque_parts(value.content)
         case dict():
             yield from opaque_parts(list(value.values()))
         case pd.Series() | pd.DataFrame():

@@ -116,15 +116,14 @@ class Connection:
                 match changed:
                     case [str(function), int(argument) | str(argument)]:
                         return Reply(wire.decode(data), (function, argument))
-                return Reply(wire.decode(data), None, hashlib.sha256(data).digest())
+                return Reply(wire.decode(data), None, hashlib.sha256(data).digest(), (out, err))
             case ["error", str(kind), str(detail), list(classes), frames, *usage]:
                 match usage:
                     case [float(seconds), bytes(out), bytes(err)] if kind in _REPORTED_KINDS:
                         self._account(seconds, out, err)
                         if kind in ("memory", "output"):
                             self.close()
-                        names = tuple(name[:80] for name in classes[:12] if isinstance(name, str))
-                        raise CallError(kind, detail[:400], names, _frames(frames))
+                        raise reported_error(kind, detail, classes, frames)
             case ["enter", str(file), int(line), bool(is_import)] if len(self.statements) < 100:
                 patience = _IMPORT_PATIENCE if is_import else 1
                 allowance = Allowance(per_statement.cpu * patience, per_statement.idle)
@@ -154,6 +153,7 @@ class Connection:
             return
         cpu, idle = self.watchdog.tick()
         cpu, self._lent_seconds = cpu + self._lent_seconds, 0.0
+        idle = min(idle, time.monotonic() - started)  # Before that, it was waiting for us.
         idle, self._waited_for_lender = max(0.0, idle - self._waited_for_lender), 0.0
         self.seconds_spent += cpu + idle
         # A top-level statement is timed by itself, so that skipping it can save the call.
@@ -207,6 +207,11 @@ class Connection:
                     continue
             return True
         return False
+
+
+def reported_error(kind: CallErrorKind, detail: str, classes: list[Any], frames: Any) -> CallError:
+    names = tuple(name[:80] for name in classes[:12] if isinstance(name, str))
+    return CallError(kind, detail[:400], names, _frames(frames))
 
 
 def _frames(reported: Any) -> tuple[Frame, ...]:

@@ -6,7 +6,7 @@ A session starts a worker when it needs one, and a new one after an error has en
 import contextlib
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.messages import CallError, Reply, Skip, Step
@@ -17,12 +17,23 @@ from autograder.sandbox.trusted.watchdog import Allowance
 Lent = Mapping[str, Mapping[str, Callable[[bytes], Any]]]
 
 _MOST_HUNG_STATEMENTS = 8
+# Of a megabyte each.
+_MOST_PIECES = 64
 _WHY_SKIPPED = {
     "timeout": "it ran too long",
     "idle": "it waited too long",
     "memory": "it used too much memory",
     "crashed": "it ended the program",
 }
+
+
+class Answer(NamedTuple):
+    """A worker's next message to a test, with what its code printed and warned of before it."""
+
+    message: bytes
+    out: bytes
+    err: bytes
+    warnings: list[Any]
 
 
 class Session:
@@ -51,10 +62,10 @@ class Session:
         self.sources: dict[str, str] = {}
         self.skip_count = 0
         self._sandbox = sandbox
-        self._seconds, self._idle_seconds, self._lifetime = seconds, idle_seconds, lifetime
+        self.seconds, self._idle_seconds, self._lifetime = seconds, idle_seconds, lifetime
         self._deadline = deadline
         self._hung: list[tuple[str, int]] = []
-        self._lent: Lent = {}
+        self.lent: Lent = {}
         self._connection: Connection | None = None
         self._loaded: set[str] = set()
         self._has_seen_input = self.has_unreported_skips = False
@@ -90,7 +101,7 @@ class Session:
         In that one, each `lent[module][name]` answers in place of the student's function. It is
         given the encoded `[args, kwargs]`.
         """
-        self._lent = lent or {}
+        self.lent = lent or {}
         self._end_worker()
 
     def call(
@@ -119,6 +130,30 @@ class Session:
                 self._loaded.update(step.keep for step in steps if step.keep)
                 return reply
 
+    def converse(self, message: bytes, seconds: float) -> Answer | None:
+        """Pass on a test's message. From then on, this worker does nothing else.
+
+        None if a top-level statement has ended the worker. The next one will pass over it.
+        """
+        pieces, replies, is_last = list[bytes](), list[Reply](), False
+        try:
+            while not is_last:
+                replies.append(
+                    self._request(["converse", b"" if pieces else message], seconds, None)
+                )
+                match replies[-1].value:
+                    case [bytes(piece), bool(is_last), list()] if len(pieces) < _MOST_PIECES:
+                        pieces.append(piece)
+                    case _:
+                        raise CallError("too_large" if pieces else "garbled")
+        except CallError as error:
+            if self._skip_culprit(error):
+                return None
+            raise
+        finally:
+            self._has_seen_input = True
+        return Answer(b"".join(pieces), *replies[0].printed, replies[0].value[2])
+
     def trace(self) -> Any:
         """What the worker says of its last traced call. It may be anything."""
         with contextlib.suppress(CallError):
@@ -138,8 +173,8 @@ class Session:
         if self._deadline is not None and time.monotonic() > self._deadline:
             raise CallError("deadline")
         connection = self._connection = self._connection or self._connect()
-        allowance = Allowance(seconds or self._seconds, idle or self._idle_seconds)
-        per_statement = Allowance(self._seconds, self._idle_seconds)
+        allowance = Allowance(seconds or self.seconds, idle or self._idle_seconds)
+        per_statement = Allowance(self.seconds, self._idle_seconds)
         try:
             return connection.request(message, allowance, per_statement, self._deadline, self._lend)
         finally:
@@ -152,8 +187,8 @@ class Session:
             connection.skips.clear()
 
     def _connect(self) -> Connection:
-        files = {f"{module}.py": b"" for module in self._lent} | dict(self.files)
-        greeting = [self._hung, {module: list(names) for module, names in self._lent.items()}]
+        files = {f"{module}.py": b"" for module in self.lent} | dict(self.files)
+        greeting = [self._hung, {module: list(names) for module, names in self.lent.items()}]
         sandbox = self._sandbox() if callable(self._sandbox) else self._sandbox
         return Connection(sandbox, files, greeting, self.usage, self._lifetime)
 
@@ -173,7 +208,7 @@ class Session:
         return True
 
     def _lend(self, module: str, name: str, arguments: bytes) -> tuple[bool, Any]:
-        function = self._lent.get(module, {}).get(name)
+        function = self.lent.get(module, {}).get(name)
         if function is None:
             raise wire.WireError("nothing of that name was lent")
         try:

@@ -14,6 +14,7 @@ import resource
 import signal
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterable
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
@@ -25,12 +26,16 @@ from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.channel import MAX_REPLY_BYTES, Channel
 from autograder.sandbox.protocol.steps import MissingName, encode_result, perform
 from autograder.sandbox.worker import withheld
+from autograder.sandbox.worker.answering import Answerer
 from autograder.sandbox.worker.tracing import TooManySteps, Tracer
 
 WHERE_SIGNAL = signal.SIGUSR2
 MAX_OUTPUT_BYTES = 256 * 2**20
 _KEPT_OUTPUT_BYTES = 2000
 _KEPT_FRAMES = 8
+# For a test that reads what was printed. Two of these and a piece of an answer fit into one reply.
+_OUTPUT_BYTES_FOR_A_TEST, _PIECE_BYTES = 2**18, 2**20
+_KEPT_WARNINGS = 20
 
 
 class _Refusal(BaseException):
@@ -42,6 +47,7 @@ class _Output(io.RawIOBase):
 
     def __init__(self, descriptor: int) -> None:
         self.descriptor, self.total, self.start = descriptor, 0, b""
+        self.room = _KEPT_OUTPUT_BYTES
 
     def writable(self) -> bool:
         return True
@@ -54,7 +60,7 @@ class _Output(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         self.total += len(data)
-        self.start += bytes(data[: _KEPT_OUTPUT_BYTES - len(self.start)])
+        self.start += bytes(data[: self.room - len(self.start)])
         if self.total > MAX_OUTPUT_BYTES:
             raise _Refusal("output", "")
         return len(data)
@@ -78,6 +84,7 @@ class Worker:
         self.channel = channel
         self.objects: dict[str, Any] = {}
         self.outputs = _Output(1), _Output(2)
+        self.answerer: Answerer | None = None
         skipped, self.lent = channel.receive()
         self.loader = _WorkersLoader(channel.send, set(skipped), self._lend)
 
@@ -93,18 +100,46 @@ class Worker:
             self._answer(getattr(self, f"_{action}"), arguments)
 
     def _answer(self, action: Callable[..., list[Any]], arguments: list[Any]) -> None:
-        # New each time, because student code may have detached or replaced the last.
-        sys.stdout, sys.stderr = streams = [
-            io.TextIOWrapper(raw, "utf-8", "replace")  # type: ignore[type-var]
-            for raw in self.outputs
-        ]
+        self._renew_streams()
         self.cpu_seconds = 0.0
         withheld.attempts.clear()
         try:
             reply = ["value", *action(*arguments)]
         except BaseException as error:
             reply = ["error", *self._explain(error)]
-        self.channel.send(*reply, self.cpu_seconds, *self._take_output(streams))
+        self.channel.send(*reply, self.cpu_seconds, *self._take_output())
+
+    def _renew_streams(self) -> None:
+        """Student code may have detached or replaced the last ones."""
+        sys.stdout, sys.stderr = self.streams = [
+            io.TextIOWrapper(raw, "utf-8", "replace")  # type: ignore[type-var]
+            for raw in self.outputs
+        ]
+
+    def _converse(self, message: bytes) -> NoReturn:
+        """Answer a test until the judge ends this worker, or a limit does."""
+        warned: deque[list[str]] = deque(maxlen=_KEPT_WARNINGS)
+        started = _cpu_seconds()
+
+        def transport(said: bytes) -> bytes:
+            nonlocal started
+            if withheld.attempts:
+                raise withheld.Withheld
+            for start in range(0, len(said), _PIECE_BYTES):
+                end, seconds = start + _PIECE_BYTES, _cpu_seconds() - started
+                notes = [[kind, text[:400]] for kind, text in warned]
+                piece = wire.encode([said[start:end], end >= len(said), notes])
+                self.channel.send("value", piece, None, seconds, *self._take_output())
+                warned.clear()
+                _, heard = self.channel.receive()
+                started = _cpu_seconds()
+            return heard
+
+        for raw in self.outputs:
+            raw.room = _OUTPUT_BYTES_FOR_A_TEST
+        self.answerer = Answerer(transport, self.loader, self._explain, warned)
+        while True:
+            message = transport(self.answerer.answer(message))
 
     def _load(self, name: str, source: str | None) -> list[Any]:
         if source is None:
@@ -165,8 +200,8 @@ class Worker:
         self.channel.send("where", self._own_frames(list(traceback.walk_stack(frame))[::-1]))
         os._exit(0)
 
-    def _take_output(self, streams: Iterable[io.TextIOBase]) -> list[bytes]:
-        for stream, raw in zip(streams, self.outputs, strict=True):
+    def _take_output(self) -> list[bytes]:
+        for stream, raw in zip(self.streams, self.outputs, strict=True):
             raw.total = 0
             with contextlib.suppress(ValueError):
                 stream.flush()
@@ -180,6 +215,8 @@ class Worker:
         for name in self.lent.get(module.__name__, ()):
 
             def borrowed(*args: Any, _name: str = name, **kwargs: Any) -> Any:
+                if self.answerer:
+                    return self.answerer.ask("borrow", module.__name__, _name, args, kwargs)
                 self.channel.send("borrow", module.__name__, _name, wire.encode([args, kwargs]))
                 succeeded, answer = self.channel.receive()
                 if not succeeded:

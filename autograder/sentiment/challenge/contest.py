@@ -14,7 +14,7 @@ from autograder.judge.cases.reference import reference_of
 from autograder.sentiment.accuracy.held_out_score import HeldOutScore
 from autograder.sentiment.accuracy.reference_vectors import ReferenceVectors, count_rows, weigh
 from autograder.sentiment.accuracy.reference_votes import corpus_of, numbered_labels, vote
-from autograder.sentiment.accuracy.thresholds import thresholds_for
+from autograder.sentiment.common.hyperparameters import BASELINE
 from autograder.text import clip
 
 FEATURES_PER_TEXT = 20
@@ -27,10 +27,8 @@ _SENTENCES_COMPARED = 2000
 Numberer = Callable[[list[str], np.ndarray], Any]
 
 
-def classifier_settings(course: Course) -> dict[str, Any]:
-    """Those that are best for plain words, so that any gain is the features' own."""
-    best = thresholds_for(course).best_settings
-    return {name: value for name, value in best.items() if name != "stem"}
+# Students are told these. Better ones would be the answer to FINAL_SETTINGS.
+SETTINGS = {name: value for name, value in BASELINE.items() if name != "stem"}
 
 
 class Contest:
@@ -38,7 +36,7 @@ class Contest:
 
     def __init__(self, course: Course, seed: int | str) -> None:
         self._corpus = corpus = corpus_of(course)
-        self._reference, self._settings = reference_of(course), classifier_settings(course)
+        self._reference, self._settings = reference_of(course), SETTINGS
         frames = [corpus.train, corpus.dev, corpus.test if corpus.test_labels else None]
         self._texts = [text for f in frames if f is not None for text in f["sentence"].tolist()]
         positions = range(len(self._texts))

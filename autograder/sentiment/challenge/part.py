@@ -21,7 +21,7 @@ from autograder.sentiment.accuracy.reference_votes import corpus_of
 from autograder.sentiment.accuracy.student_pipeline import Budget, require_files
 from autograder.sentiment.accuracy.thresholds import thresholds_for
 from autograder.sentiment.challenge import features_driver, solution
-from autograder.sentiment.challenge.contest import Contest, classifier_settings
+from autograder.sentiment.challenge.contest import SETTINGS, Contest
 from autograder.submission import Submission
 
 FILE_NAME = "challenge.py"
@@ -35,6 +35,8 @@ _RULE = (
 )
 # About 20 seconds of searching, which the judge does itself, outside any worker's limit.
 _MOST_MATCHES = 4 * 10**9
+# About the uncertainty of an accuracy on SST-2's dev set.
+_SLACK_IN_PERCENT = 3
 
 
 class _Standard(NamedTuple):
@@ -67,7 +69,7 @@ class ChallengePart(Plugin):
         return {"challenge_target": self._standard.target}
 
     def handed_out(self) -> dict[str, str]:
-        values = classifier_settings(self.course) | {"target": self._standard.target}
+        values = SETTINGS | {"target": self._standard.target}
         script = _TRIAL_SCRIPT.read_text(encoding="utf-8")
         return {
             FILE_NAME: SOLUTION.sub(r"\g<indent>raise NotImplementedError\n", _SOLUTION_SOURCE),
@@ -138,7 +140,7 @@ def _standard_of(course: Course) -> _Standard:
     def measure() -> list[Any]:
         contest = Contest(course, seed="standard")
         counts = contest.counts(features_driver.Numbering(solution.features).rows)
-        reached = math.floor(contest.scores(counts)[0].accuracy * 100) / 100
+        reached = (math.floor(contest.scores(counts)[0].accuracy * 100) - _SLACK_IN_PERCENT) / 100
         return [
             min(thresholds_for(course).baseline, reached),
             contest.is_bag_of_words(counts),

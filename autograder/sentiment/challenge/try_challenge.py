@@ -7,7 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_distances
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.utils import gen_batches
 
 SETTINGS: dict[str, Any] = {}
 
@@ -38,13 +42,18 @@ def main() -> None:
     vectorizer = TfidfVectorizer(
         analyzer=checked_features, binary=SETTINGS["binary"], min_df=SETTINGS["min_df"]
     )
-    by_feature = vectorizer.fit_transform(train["sentence"]).T.tocsr()
-    right = 0
-    for query, label in zip(vectorizer.transform(dev["sentence"]), dev["label"], strict=True):
-        distances = 1 - (query @ by_feature).toarray().ravel()
-        nearest = np.argsort(distances.round(9), kind="stable")[: SETTINGS["k"]]
-        right += train["label"].iloc[nearest].mode()[0] == label
-    print(f"{by_feature.shape[0]:,} features are in {SETTINGS['min_df']} or more training rows.")
+    rows, queries = (
+        vectorizer.fit_transform(train["sentence"]),
+        vectorizer.transform(dev["sentence"]),
+    )
+    model = KNeighborsClassifier(SETTINGS["k"], metric="precomputed")
+    model.fit(sparse.eye_array(len(train), format="csr"), train["label"])
+    # As in grading, the earlier of two equally near rows is the nearer.
+    nudge, right = np.arange(len(train)) / len(train) * 1e-10, 0
+    for batch in gen_batches(len(dev), 200):
+        distances = cosine_distances(queries[batch], rows).round(9) + nudge
+        right += (model.predict(distances) == dev["label"][batch]).sum()
+    print(f"The training rows have {rows.shape[1]:,} different features.")
     print(f"Dev accuracy {right / len(dev):.4f}; an entry needs {SETTINGS['target']:.2f}.")
 
 

@@ -92,6 +92,8 @@ class Term:
     def step_email_one_file(self, who):
         who, points = self.draw.choice(TIMED), self._new_metrics()
         self.room.put(f"emailed/{who}", {"metrics.py": metrics(points)})
+        # As from a zip with no dates. The model knows only the order of the batches.
+        os.utime(self.room.folder / f"emailed/{who}/metrics.py", (0, 0))
         self.model.receive(who, Sent(None, None, points, "email"))
         self._batch("emailed")
 

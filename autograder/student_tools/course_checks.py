@@ -21,7 +21,7 @@ class CheckFailed(AssertionError):
         return [f"Not passed: {self}", f"The check: {line}"]
 
 
-def expect(function: Callable[..., Any], *arguments: Any, gives: Any, rule: str) -> None:
+def expect(function: Callable[..., Any], *arguments: Any, gives: Any, rule: str = "") -> None:
     """Raise CheckFailed unless `function(*arguments)` returns what `gives` holds."""
     name, given = getattr(function, "__name__", "your function"), copy.deepcopy(arguments)
     try:
@@ -32,7 +32,7 @@ def expect(function: Callable[..., Any], *arguments: Any, gives: Any, rule: str)
         raise CheckFailed(f"{name} is not written yet.") from None
     print(warnings.getvalue(), end="")
     if problem := difference(returned, gives):
-        raise CheckFailed(f"{name} is wrong. {problem} See rule {rule}.")
+        raise CheckFailed(f"{name} is wrong. {problem} {rule and f'See rule {rule}.'}".strip())
     if not all(map(is_unchanged, given, arguments)):
         raise CheckFailed(f"{name} changed its argument. See rule N0.")
 

@@ -62,17 +62,17 @@ def packed() -> Packed:
 
 
 @contextlib.contextmanager
-def as_handed_in() -> Iterator[None]:
-    """Within this, your code finds the files that are handed in, and no others."""
+def as_handed_in() -> Iterator[Path]:
+    """A folder with the files that your code finds in grading, and no others."""
     global _loader
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, contextlib.chdir(name):
-        for file, content in packed().files.items():
-            Path(file).parent.mkdir(parents=True, exist_ok=True)
-            Path(file).write_bytes(content)
-        sys.path[:] = [entry for entry in sys.path if entry and Path(entry).resolve() != FOLDER]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        given = {file: _on_disk(file) for file in FACTS["data_files"] if (FOLDER / file).is_file()}
+        for file, content in (given | packed().files).items():
+            Path(name, file).parent.mkdir(parents=True, exist_ok=True)
+            Path(name, file).write_bytes(content)
         _loader = _TimedLoader(Path(name))
         _loader.install()
-        yield
+        yield Path(name)
 
 
 def load(name: str) -> ModuleType:
@@ -86,8 +86,12 @@ def load(name: str) -> ModuleType:
 
 def load_source(source: str, name: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
-    _loader.run(source, name, module)
+    run(source, name, module)
     return module
+
+
+def run(source: str, name: str, module: ModuleType) -> None:
+    _loader.run(source, name, module)
 
 
 @cache
@@ -102,7 +106,8 @@ def _import(name: str, *arguments: Any, **options: Any) -> ModuleType:
     library = name.partition(".")[0]
     is_installed = "-packages" in str(getattr(module, "__file__", ""))
     if is_installed and library not in FACTS["libraries"]:
-        raise ImportError(f"grading does not offer {library} (rule G5)")
+        rule = f" (rule {FACTS['library_rule']})" if FACTS["library_rule"] else ""
+        raise ImportError(f"grading does not offer {library}{rule}")
     return module
 
 

@@ -56,6 +56,7 @@ class Progress:
         not_set = {*FACTS["omitted"], *FACTS["given"]}
         items[:] = [item for item in items if not not_set & _part_and_task(item)]
 
+    @pytest.hookimpl(trylast=True)
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if marker := item.get_closest_marker("checks"):
             item.extra_keyword_matches.add(marker.args[0])  # So that `pytest -k f1` works.
@@ -146,7 +147,9 @@ class Progress:
 
 
 def _heading(item: pytest.Item) -> str:
-    return re.sub(r"^test_(\d_)?", "", item.path.stem)
+    if item.path.stem == "test_the_examples":
+        return item.callspec.params["task"].partition(".")[0]
+    return re.sub(r"^test_(\d_|the_)?", "", item.path.stem)
 
 
 def _part_and_task(item: pytest.Item) -> set[str]:

@@ -1,5 +1,6 @@
 """Your saved notebook, read by the grader's own code: each answer runs with just what it needs."""
 
+import traceback
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -10,10 +11,13 @@ from course_checks import CheckFailed, expect
 
 from autograder.common.notebook.cells import Cell, read_cells
 from autograder.common.notebook.code_answers import CodeAnswers, Program
+from autograder.common.notebook.order import cells_before_tests, plain_python
 from autograder.common.notebook.prose_answers import answer_cells
 from selfcheck import LAYOUT, LIMITS, NotStartedError, fail
 from selfcheck.guard import Run, what_happened
-from selfcheck.loader import load_source, packed
+from selfcheck.loader import load_source, packed, run
+
+_UNWRITTEN = "not written"
 
 
 def is_answered(question: str) -> bool:
@@ -34,6 +38,40 @@ def run_examples(function: str) -> None:
         if "is not written yet" in str(problems[0]):
             raise NotStartedError
         fail(str(problems[0]))
+
+
+def run_test_cell(name: str) -> None:
+    if problem := _problems_of_test_cells()[name]:
+        if problem == _UNWRITTEN:
+            raise NotStartedError
+        fail(problem)
+
+
+@cache
+def _problems_of_test_cells() -> dict[str, str | None]:
+    """Your cells run from the top, with the visible part of each test cell in its place."""
+    module, problems = load_source("display = print", "the notebook"), {}
+    module.__name__ = "__main__"
+    is_untouched = {c.source.strip() for c in _cells()} >= {
+        b.strip() for b in LAYOUT.outline.blanks.values()
+    }
+    for name, cells in cells_before_tests(_cells(), LAYOUT.outline).items():
+        for file, source in cells.items():
+            run(source, file, module)
+        source = plain_python(LAYOUT.outline.test_cells[name])
+        test = partial(exec, compile(source, name, "exec"), vars(module))
+        vars(module).setdefault("expect", expect)
+        error = Run(test, watch_libraries=False).finish_within(LIMITS["large_call_seconds"]).error
+        problems[name] = None
+        if isinstance(error, NotImplementedError) or (error and is_untouched):
+            problems[name] = _UNWRITTEN
+        elif error:
+            lines = [
+                f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == name
+            ]
+            line = source.split("\n")[lines[-1] - 1].strip() if lines else name
+            problems[name] = f"{line}\n{what_happened(error)}"
+    return problems
 
 
 @cache

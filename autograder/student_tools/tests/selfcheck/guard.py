@@ -37,9 +37,11 @@ class TooSlow(BaseException):
 class Run(threading.Thread):
     """One piece of your code, in a thread of its own so that it can be left behind."""
 
-    def __init__(self, action: Callable[[], Any], watch_libraries: bool = True) -> None:
+    def __init__(
+        self, action: Callable[[], Any], watch_libraries: bool = True, is_a_test: bool = False
+    ) -> None:
         super().__init__(daemon=True)
-        self.action = action
+        self.action, self.is_a_test = action, is_a_test
         self.watch_libraries = watch_libraries
         self.value: Any = None
         self.error: BaseException | None = None
@@ -129,17 +131,23 @@ def _is_inside(frame: FrameType | None, modules: tuple[str, ...]) -> bool:
     return False
 
 
+def _is_yours(frame: FrameType) -> bool:
+    return any(inner.f_builtins is YOUR_BUILTINS for inner, _ in traceback.walk_stack(frame))
+
+
 def _is_corpus_file(name: object) -> bool:
     if not isinstance(name, str | os.PathLike):
         return False
     path = Path(name).resolve()
-    return "nltk_data" in path.parts or path.is_relative_to(FOLDER / "data")
+    is_given = any(path == FOLDER / file for file in FACTS["data_files"])
+    return "nltk_data" in path.parts or (path.is_relative_to(FOLDER / "data") and not is_given)
 
 
 def _refuse_what_grading_refuses(event: str, arguments: tuple[Any, ...]) -> None:
     if event != "open" and event not in FORBIDDEN_EVENTS:
         return
-    if not isinstance(threading.current_thread(), Run):
+    thread = threading.current_thread()
+    if not isinstance(thread, Run) or (thread.is_a_test and not _is_yours(sys._getframe())):
         return
     if _is_inside(sys._getframe(), (*IMPORTING, "bdb")):
         return

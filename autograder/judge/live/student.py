@@ -1,0 +1,236 @@
+"""The student's code as a test sees it. The verdict of each comparison is reached on this side."""
+
+import operator
+import random
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from autograder.course import Course
+from autograder.judge.cases.reference import reference_of
+from autograder.judge.cases.rehearsal import Observed, Rehearsal
+from autograder.judge.live.lending_out import Giver
+from autograder.judge.live.transcript import Entry, Transcript
+from autograder.sandbox.objects import handles
+from autograder.sandbox.objects.files import Files
+from autograder.sandbox.objects.handles import Handle, handle_of
+from autograder.sandbox.protocol.messages import CallError
+from autograder.sandbox.trusted.connection import reported_error
+
+# Their arguments are no expected value, or they give the code nothing that it could use as one.
+_HARMLESS = ("getattr", "__getitem__", "__round__", "__format__", "__exit__")
+_CALLS_KEPT, _MOST_ITEMS_KEPT = 40, 300
+_DECOYS = 3
+
+
+class Student(Giver):
+    """With no `rehearsal` this is the reference, and `learnt` becomes one.
+
+    `errors` has the reports of the exceptions that came, by their ids. `last` is what the last
+    call gave or raised.
+    """
+
+    def __init__(
+        self,
+        transport: Callable[[bytes], bytes],
+        root: Path,
+        course: Course,
+        rehearsal: Rehearsal | None,
+        lent: Mapping[str, Collection[str]],
+    ) -> None:
+        folders = course.assignment.folders
+        super().__init__(transport, Files(root), [folders.suites, folders.student])
+        self.course, self.rehearsal, self.learnt = course, rehearsal, Rehearsal()
+        self.transcript, self.keeps_every_call = Transcript(), False
+        self.errors: dict[int, tuple[BaseException, CallError]] = {}
+        self.borrowed: dict[str, None] = {}
+        self._lent = lent
+        self._recipes: dict[Handle, tuple[Any, tuple[Any, ...], dict[str, Any]]] = {}
+        self._label = "callback"
+        self.start("")
+
+    def start(self, key: str) -> None:
+        self.key, self.calls = key, 0
+        self.last: Any = None
+        self._dice = random.Random(f"{self.course.settings.seed} {key} decoys")
+
+    def module(self, action: str, name: str, *more: Any) -> Any:
+        """Have the worker import or run it."""
+        module = self.ask(action, name, *more)
+        if handle := handle_of(module):
+            self.transcript.is_module(handle, name)
+        return module
+
+    def operate(self, handle: Handle, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        if name in handles.COMPARISONS and not handle_of(args[0]):
+            return self._here(handle, name, *args)
+        if name == "__eq__":
+            return self._equals(handle, args[0])
+        if (args or kwargs) and not self._may(handle, name):
+            return self._here(handle, name, *args)
+        return self._there(handle, name, args, kwargs)
+
+    def perform(self, action: str, /, *args: Any, **kwargs: Any) -> Any:
+        if action != "borrow":
+            return super().perform(action, *args, **kwargs)
+        module, name, given, named = args
+        if name not in self._lent[module]:
+            raise NameError(name)
+        self.borrowed[name] = None
+        return getattr(reference_of(self.course).module(module), name)(*given, **named)
+
+    def met(self, handle: Handle) -> None:
+        handle.labels.add(self._label)
+        self.learnt.labels.add(self._label)
+
+    def arrived(self, error: Any, report: list[Any]) -> BaseException:
+        error = super().arrived(error, report)
+        match report:
+            case [_, str(detail), list(classes), frames]:
+                self.errors[id(error)] = error, reported_error("raised", detail, classes, frames)
+        return error
+
+    def _may(self, handle: Handle, name: str) -> bool:
+        asked = {(label, name) for label in handle.labels}
+        self.learnt.operations |= asked
+        return name in _HARMLESS or not self.rehearsal or bool(asked & self.rehearsal.operations)
+
+    def _there(
+        self, handle: Handle, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        target, outer = self._stand_ins[handle.number], self._label
+        self._label = {"__call__": f"{handle.name}()"}.get(name) or (
+            args[0] if name == "getattr" else name
+        )
+        flatten = bool(self.rehearsal and self._label not in self.rehearsal.labels)
+        self.calls += name != "getattr"
+        entry = None if name == "getattr" else self._begin(handle, name, args, kwargs)
+        try:
+            result = self.last = self.converse(name, [target, *args], kwargs, flatten)
+        except Exception as error:
+            self.last = error
+            self._end(entry, error)
+            raise
+        finally:
+            self._label = outer
+        if name == "getattr":
+            if found := handle_of(result):
+                found.name = args[0]
+            if self._keeps_calls():
+                self.transcript.found(result, handle, args[0])
+                self._keep(self.transcript.entries[-1:], result)
+        elif name == "__call__" and isinstance(target, type) and (made := handle_of(result)):
+            self._recipes[made] = target, args, kwargs
+        self._end(entry, result)
+        return result
+
+    def _here(self, handle: Handle, name: str, *args: Any) -> Any:
+        """On the built-in value that it holds, if any. The worker learns nothing of `args`."""
+        target = self._stand_ins[handle.number]
+        if name == "__contains__" and "__iter__" in handle.operators:
+            return any(item == args[0] for item in target)
+        value = self.ask("value", target) if handle.value is None else handle.value
+        if value is not None and not handle_of(value) and hasattr(value, name):
+            is_comparison = name in handles.COMPARISONS
+            return getattr(operator if is_comparison else type(value), name)(value, *args)
+        if name in handles.COMPARISONS | handles.ARITHMETIC:
+            return NotImplemented
+        raise TypeError(f"the result is a {type(target).__name__}, where plain data is needed")
+
+    def _equals(self, handle: Handle, other: Any) -> Any:
+        """The class's own `==` is believed only while it tells other things apart."""
+        target = self._stand_ins[handle.number]
+        if target is other:
+            return True
+        if "__eq__" not in handle.operators or not self._may(handle, "__eq__"):
+            return self._here(handle, "__eq__", other)
+        # The worker must not know which comparison is the real one.
+        is_honest = self._tells_apart(target, other) if self._dice.random() < 1 / 2 else None
+        answer = self._there(handle, "__eq__", (other,), {})
+        if answer is NotImplemented or not bool(answer):
+            return answer
+        if not (self._tells_apart(target, other) if is_honest is None else is_honest):
+            self.learnt.blind.add(self.key)
+            return not self.rehearsal or self.key in self.rehearsal.blind
+        return True
+
+    def _tells_apart(self, one: Any, other: Any) -> bool:
+        def differ(make: Callable[[], tuple[Any, Any]]) -> bool:
+            with suppress(Exception):
+                answer = self.ask("__eq__", *make())
+                return answer is NotImplemented or not answer
+            return True
+
+        if not differ(lambda: (one, Path("nothing that is expected"))):
+            return False
+        for is_left, value in ((False, other), (True, one)):
+            if (recipe := self._recipes.get(handle_of(value))) and (near := _near(self, *recipe)):  # type: ignore[arg-type]
+                pairs = (lambda d=d: (d(), other) if is_left else (one, d()) for d in near)  # noqa: B023
+                return any(map(differ, pairs))
+        return True
+
+    def _keeps_calls(self) -> bool:
+        return self.keeps_every_call or not self.rehearsal
+
+    def _begin(
+        self, handle: Handle, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Entry | None:
+        if not self._keeps_calls():
+            return None
+        is_small = all(_size_of(v) <= _MOST_ITEMS_KEPT for v in (*args, *kwargs.values()))
+        has_file = any(type(v) is str and self.files.name_of(v) for v in (*args, *kwargs.values()))
+        is_wanted = self.keeps_every_call or (is_small and self.calls <= _CALLS_KEPT)
+        is_wanted &= not has_file
+        method = f"__{name}__" if name.endswith("attr") else name
+        return self.transcript.begin(handle, method, args, kwargs, is_wanted)
+
+    def _end(self, entry: Entry | None, result: Any) -> None:
+        if entry:
+            self.transcript.end(entry, result if id(result) not in self.errors else None)
+            entry.result = result
+            self._keep([entry], result)
+
+    def _keep(self, entries: list[Entry], result: Any) -> None:
+        for entry in entries:
+            is_new = entry.step and entry.result is result and self.calls <= _CALLS_KEPT
+            if is_new and not self.rehearsal and (steps := self.transcript.steps_to(entry)):
+                self.learnt.calls.setdefault(self.key, []).append(Observed(steps, self.calls))
+
+
+def _size_of(value: Any) -> int:
+    if isinstance(value, np.ndarray | pd.Series | pd.DataFrame) or sparse.issparse(value):
+        return int(value.size)
+    return len(value) if type(value) in (list, tuple, set, dict) else 0
+
+
+def _near(
+    student: Student, kind: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> list[Callable[[], Any]]:
+    """Ways to build an object as this one was built, but for one argument."""
+    given: dict[Any, Any] = dict([*enumerate(args), *kwargs.items()])
+
+    def build(changed: dict[Any, Any]) -> Callable[[], Any]:
+        values = [changed[number] for number in range(len(args))]
+        return lambda: student.ask("__call__", kind, *values, **{k: changed[k] for k in kwargs})
+
+    others = [build(given | {key: new}) for key in given for new in _others(given[key])]
+    return others[:_DECOYS]
+
+
+def _others(value: Any) -> Iterator[Any]:
+    kind = type(value)
+    if kind is bool:
+        yield not value
+    elif kind is str:
+        yield f"{value}x"
+    elif kind in (list, tuple, set, frozenset) and value:
+        yield kind(list(value)[1:])
+    elif kind is dict and value:
+        yield dict(list(value.items())[1:])
+    elif not handle_of(value) and hasattr(kind, "__abs__"):
+        yield value + 1

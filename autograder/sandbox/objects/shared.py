@@ -1,0 +1,113 @@
+"""The lists, dicts and arrays of which both sides hold a copy, so that a change reaches the other.
+
+A test passes a list, and the code sorts it in place or keeps it for later. Each message carries
+what has changed since the last. Large values that no call uses any more are forgotten.
+"""
+
+import contextlib
+import copy
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from operator import is_
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+# The message that first carried a value, and its number in that message.
+Place = tuple[int, int]
+
+_FEW_ITEMS = 1000
+_WEIGHT_OF_A_MESSAGE, _WEIGHT_OF_A_TABLE = 10, 200
+
+
+@dataclass
+class _Batch:
+    values: dict[int, Any] = field(default_factory=dict)
+    copies: dict[int, Any] = field(default_factory=dict)
+    weight: int = _WEIGHT_OF_A_MESSAGE
+
+
+class Shared:
+    def __init__(self) -> None:
+        self._batches: dict[int, _Batch] = {}
+        self._places: dict[int, Place] = {}
+        self._used: set[int] = set()
+
+    def add(self, place: Place, value: Any) -> None:
+        """Also after a change that both sides know of."""
+        batch = self._batches.setdefault(place[0], _Batch())
+        if place[1] not in batch.values:
+            is_table = hasattr(value, "shape")
+            batch.weight += value.size + _WEIGHT_OF_A_TABLE if is_table else len(value) + 1
+        batch.values[place[1]] = value
+        batch.copies[place[1]] = dict(value) if isinstance(value, dict) else value.copy()
+        self._places[id(value)] = place
+        self._used.add(place[0])
+
+    def place_of(self, value: Any) -> Place | None:
+        if place := self._places.get(id(value)):
+            self._used.add(place[0])
+        return place
+
+    def at(self, place: Place) -> Any:
+        return self._batches[place[0]].values[place[1]]
+
+    def changes(self) -> Iterator[tuple[Place, Any]]:
+        """Each changed value's place, and a copy of it as it now is."""
+        for message, batch in list(self._batches.items()):
+            with contextlib.suppress(Exception):  # Arrays have no truth value.
+                if batch.weight > _FEW_ITEMS and batch.values == batch.copies:
+                    continue
+            for number, value in batch.values.items():
+                if not _is_as_it_was(value, batch.copies[number]):
+                    self.add((message, number), value)
+                    yield (message, number), copy.copy(value)
+
+    def change(self, place: Place, now: Any) -> None:
+        value = self.at(place)
+        if type(now) is not type(value):
+            raise TypeError("a value cannot change its type")
+        if isinstance(value, dict):
+            value.clear()
+            value.update(now)
+        elif isinstance(value, np.ndarray):
+            value[...] = now.reshape(value.shape)
+        else:
+            type(value).__init__(value, now)
+        self.add(place, value)
+
+    def start_a_call(self) -> None:
+        self._used.clear()
+
+    def unused(self) -> list[int]:
+        """The messages to forget: the oldest that this call does not use, till few items remain."""
+        weight, found = 0, []
+        for message in sorted(self._batches.keys() - self._used, reverse=True):
+            weight += self._batches[message].weight
+            if weight > _FEW_ITEMS:
+                found.append(message)
+        return found
+
+    def forget(self, messages: Iterable[int]) -> None:
+        for message in messages:
+            for value in self._batches.pop(message, _Batch()).values.values():
+                self._places.pop(id(value), None)
+
+
+def _is_as_it_was(value: Any, before: Any) -> bool:
+    """Items are compared by identity, since `==` may be anybody's code."""
+    if isinstance(value, np.ndarray):
+        return value.shape == before.shape and value.tobytes() == before.tobytes()
+    if sparse.issparse(value):
+        return bool(value.shape == before.shape and not (value != before).nnz)
+    if hasattr(value, "equals"):
+        return bool(value.equals(before))
+    if len(value) != len(before):
+        return False
+    if isinstance(value, set):
+        return set(map(id, value)) == set(map(id, before))
+    is_same = all(map(is_, value, before))
+    return is_same and (
+        not isinstance(value, dict) or all(map(is_, value.values(), before.values()))
+    )
