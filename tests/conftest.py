@@ -16,7 +16,7 @@ BUILD = paths.ROOT / "build"
 def pytest_itemcollected(item):
     if {"judge", "browser"} & set(item.fixturenames):
         item.add_marker("slow")
-    if {"sst2", "other_pythons"} & set(item.fixturenames):
+    if {"sst2", "other_pythons", "browser"} & set(item.fixturenames):
         item.add_marker("full")
     if item.get_closest_marker("full"):
         item.add_marker("slow")

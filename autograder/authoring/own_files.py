@@ -23,6 +23,9 @@ Complete {files}. It is worth {{{{ total }}}} points.
 
 Install the libraries with `pip install -r requirements.txt`. Run `pytest` to see your progress,
 and `python submit.py` to make the zip that you hand in.
+
+In grading, a small call may take {{{{ limits.call_seconds }}}} seconds of CPU time, and your code
+{{{{ limits.memory_mb }}}} MB of memory. It has no network, and cannot start other programs.
 """
 
 

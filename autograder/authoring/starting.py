@@ -39,6 +39,8 @@ def write_assignment(folder: Path, sources: list[str], data: Path | None) -> lis
     bundled = bundled_assignments()
     if len(sources) == 1 and sources[0] in bundled:
         files = _copy_of(bundled[sources[0]])
+    elif len(sources) == 1 and Path(sources[0], FILE_NAME).is_file():
+        files = _copy_of(Path(sources[0]))
     elif missing := [name for name in sources if not Path(name).exists()]:
         raise SetupError(
             f"There is no {missing[0]}. Name your own files, or one of: {', '.join(bundled)}."
@@ -68,7 +70,7 @@ def _copy_of(source: Path) -> dict[str, bytes]:
     files = {FILE_NAME: text.encode()}
     # Suites that lie in our package import each other by their full names.
     siblings = re.compile(
-        rf"from autograder\.{source.name}\.suites(?:\.(\w+) import| import)".encode()
+        rf"from autograder\.{re.escape(source.name)}\.suites(?:\.(\w+) import| import)".encode()
     )
     for name, folder in folders.items():
         for path in folder.rglob("*"):

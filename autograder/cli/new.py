@@ -5,7 +5,6 @@ import shlex
 from pathlib import Path
 
 from autograder.cli.options import Commands
-from autograder.text import for_log
 
 _MOST_LISTED = 20
 
@@ -31,6 +30,7 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from autograder.authoring.starting import write_assignment
+    from autograder.text import for_log
 
     folder = arguments.folder
     written = write_assignment(folder, arguments.sources, arguments.data)

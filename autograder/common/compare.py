@@ -41,9 +41,6 @@ class Mismatch(AssertionError):
         self.summary, self.detail, self.outcome = summary, detail or summary, outcome
         self.aspect = aspect
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Mismatch, (self.summary, self.detail, self.outcome, self.aspect)
-
 
 def same(got: Any, expected: Any, where: str = "the result") -> None:
     """Raise Mismatch unless `got` holds the values of `expected`, in any fitting container."""

@@ -19,6 +19,7 @@ from autograder.judge import other_release
 from autograder.judge.cases import recording
 from autograder.judge.cases.answer_cache import AnswerCache
 from autograder.judge.cases.rehearsal import Rehearsal
+from autograder.judge.cases.suite_sources import suite_sources
 from autograder.judge.feedback.explainer import Explainer
 from autograder.judge.live.suites import rehearse
 from autograder.judge.modules.grader import ModuleGrader
@@ -169,7 +170,8 @@ class Judge:
     def files_for_workers(self, submission: Submission) -> dict[str, bytes]:
         """With the given code that the student's scripts import. A copy of their own wins."""
         scripts = (decode_source(code) for n, code in submission.files.items() if n.endswith(".py"))
-        given = given_code(self.course.assignment, self.course.layout, scripts)
+        for_tests = (f"import {name}" for name in suite_sources(self.course).given)
+        given = given_code(self.course.assignment, self.course.layout, [*scripts, *for_tests])
         return given_data(self.course.assignment) | given | dict(submission.files)
 
     def _best_grading(self, request: _Request) -> Grading:

@@ -46,9 +46,11 @@ class Workload:
         return f"As a rough estimate, allow {self.hours}. Start early."
 
     def for_staff(self, rules: int) -> str:
+        counts = {"stub": self.stubs, "notebook check": self.notebook_functions}
+        counts |= {"written answer": self.answers, "rule": rules}
+        *others, last = (f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
         return (
-            f"Students get {self.stubs} stubs, {self.notebook_functions} notebook functions, "
-            f"{self.answers} written answers and {rules} rules. "
+            f"Students get {', '.join(others)} and {last}. "
             f"That may take {self.hours}: an estimate from these counts, never measured."
         )
 

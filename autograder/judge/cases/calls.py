@@ -131,6 +131,17 @@ class ChangedArgument(Mismatch):
         )
 
 
+class FailedTest(Mismatch):
+    """An ordinary test that failed. `title` says how, where that can be told."""
+
+    def __init__(self, summary: str, detail: str = "", title: str | None = None) -> None:
+        super().__init__(summary, detail)
+        self.title = title
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FailedTest, (self.summary, self.detail, self.title)
+
+
 def steps_key(steps: Steps) -> bytes:
     return hashlib.sha256(wire.encode([step.packed for step in steps])).digest()[:16]
 

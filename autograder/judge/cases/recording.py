@@ -156,7 +156,7 @@ class Recording:
             item.get_closest_marker("points"),
         )
         given: tuple[Any, ...] = marker.args if marker else (1,)
-        value, function, rule = (*given, "", "")[:3]
+        function, rule = (*given[1:], "", "")[:2]
         _, *place = key.partition("[")[0].split("::")
         reading = suite_sources(self.course).read(item.path, place, item.fixturenames, part)
         function = function or reading.function
@@ -175,11 +175,12 @@ class Recording:
             function=function,
             title=title,
             rule=self.course.cite(rule) or None,
-            max_score=value,
+            max_score=given[0],
         )
         check = SuiteCheck(
             blank,
-            function in getattr(item.module, "BUILDING_BLOCKS", [function]),
+            function in getattr(item.module, "BUILDING_BLOCKS", [function])
+            and suite_sources(self.course).may_lend(part, function or ""),
             scheme=topics.Scheme.of(function or "", item.module),
             place=(str(item.path), (item.location[1] or 0) + 1),
             uses=reading.uses,
@@ -215,10 +216,16 @@ def keyed(items: Sequence[pytest.Function]) -> Iterator[tuple[str, pytest.Functi
         yield f"{key}[{counts[key]}]" if hasattr(item, "callspec") else key, item
 
 
+def _holds(condition: object) -> bool:
+    """One that is written as text is left to pytest."""
+    return bool(condition) and not isinstance(condition, str)
+
+
 def _is_switched_off(item: pytest.Function) -> bool:
     marks = (mark for mark in item.iter_markers() if mark.name in ("skip", "skipif", "xfail"))
     conditions = (
-        mark.name == "skip" or mark.kwargs.get("condition", all(mark.args[:1])) for mark in marks
+        mark.name == "skip" or _holds(mark.kwargs.get("condition", (*mark.args, True)[0]))
+        for mark in marks
     )
     flags = ("__unittest_skip__", "__unittest_expecting_failure__")
     flagged = (getattr(owner, flag, False) for owner in (item.cls, item.function) for flag in flags)

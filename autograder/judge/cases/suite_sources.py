@@ -2,18 +2,22 @@
 
 import ast
 import functools
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.common.names import DEFINITIONS, bound_by, mentioned_by, reached
+from autograder.common.names import DEFINITIONS, bound_by, imported_names, mentioned_by, reached
 from autograder.course import Course
+from autograder.course.layout import given_files
 from autograder.course.needs import uses_in_modules
 from autograder.course.tasks import reference_source
 from autograder.errors import SetupError
+from autograder.judge.guards import REFLECTIVE
 from autograder.storage import hash_of
 
+_PATCHING = re.compile(r"(\bpatch(\.object|\.dict)?|monkeypatch\.(setattr|delattr|setenv))$")
 _STREAMS = ("sys.stdout", "sys.stderr")
 
 
@@ -31,7 +35,7 @@ class Reading(NamedTuple):
 
 
 class SuiteSources:
-    """`imported` are the student's modules that a suite imports."""
+    """`imported` are the student's modules that a suite imports, and `given` the given ones."""
 
     def __init__(self, course: Course) -> None:
         assignment = course.assignment
@@ -40,12 +44,21 @@ class SuiteSources:
             m: _defined_in(reference_source(assignment, f"{m}.py")) for m in self._modules
         }
         self._uses = uses_in_modules(assignment)
+        self._words = {
+            f"{module}.{name}": set(mentioned_by(statement))
+            for module in self._modules
+            for statement in ast.parse(reference_source(assignment, f"{module}.py")).body
+            for name in bound_by(statement)
+        }
         self._files = {path: _parsed(path) for path in assignment.folders.suites.glob("*.py")}
+        texts = "\n".join(path.read_text(encoding="utf-8-sig") for path in self._files)
+        own = (name.removesuffix(".py") for name in given_files(assignment))
+        self.given = sorted(imported_names(texts).intersection(own))
         self.imported: set[str] = set()
         self._direct: dict[Path, set[str]] = defaultdict(set)
         for path, tree in self._files.items():
             self._direct[path].update(*map(self._imported_by, ast.walk(tree)))
-            self._refuse_other_patches(path, tree)
+            self._refuse_what_checks_nothing(path, tree)
 
     def read(
         self, path: Path, place: Sequence[str], fixtures: Sequence[str], module: str
@@ -75,6 +88,13 @@ class SuiteSources:
         if not self._names[module].get(function or ""):
             function = self._subject(module, place, statements)
         return Reading(function, frozenset(uses), is_ordinary, digest)
+
+    def may_lend(self, module: str, function: str) -> bool:
+        """Not if its arguments could lead it to other things in the judge."""
+        return all(
+            REFLECTIVE.isdisjoint(self._words.get(n, ()))
+            for n in self._used_by(f"{module}.{function}")
+        )
 
     def in_order(self, module: str, uses: dict[str, set[str]]) -> list[str]:
         """These functions, each after those that it or its tests use, where that can be."""
@@ -137,20 +157,23 @@ class SuiteSources:
                 return not all(isinstance(operator, ast.Eq) for operator in operators)
         return False
 
-    def _refuse_other_patches(self, path: Path, tree: ast.Module) -> None:
-        """One would change the judge's process, and so check nothing."""
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Call) and node.args:
-                called, target = ast.unparse(node.func), ast.unparse(node.args[0]).strip("'")
-                if called.endswith(("patch", "monkeypatch.setattr", "monkeypatch.setenv")):
-                    owner = target.partition(".")[0]
-                    is_text = isinstance(node.args[0], ast.Constant)
-                    is_theirs = owner in self._modules if is_text else owner != "builtins"
-                    if not (is_theirs or target in _STREAMS):
-                        raise SetupError(
-                            f"{path}, line {node.lineno}: this patches {target}, but students' "
-                            "code runs in another process. Patch a name in their own module."
-                        )
+    def _refuse_what_checks_nothing(self, path: Path, tree: ast.Module) -> None:
+        """These would pass whatever the student's code does, since that runs elsewhere."""
+        imports = (n for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom))
+        libraries = {name for node in imports for name in bound_by(node)} - self._direct[path]
+        for node in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.args):
+            called, reason = ast.unparse(node.func), None
+            if _PATCHING.search(called):
+                first, *more = (ast.unparse(part).strip("'") for part in node.args[:2])
+                target = first if "." in first else ".".join([first, *more])
+                owner, is_text = target.partition(".")[0], isinstance(node.args[0], ast.Constant)
+                is_ours = owner not in self._modules if is_text else owner in libraries
+                if is_ours and target not in _STREAMS:
+                    reason = f"patches {target}. Patch a name in the student's own module"
+            elif called.endswith(("shares_memory", "may_share_memory")):
+                reason = "asks about memory. Arrays are copied to the student's code and back"
+            if reason:
+                raise SetupError(f"{path}, line {node.lineno}: this {reason}.")
 
 
 @functools.lru_cache(maxsize=4)

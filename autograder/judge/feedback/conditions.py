@@ -21,6 +21,8 @@ def condition_of(
     tried = [case for case in lab.tried if not (case.is_large or case.raises or case.is_free)]
     if example not in tried or not all(case in tried for case in failing):
         return None
+    if len(example.steps) > 1 and not example.rule:
+        return None  # An ordinary test's many arguments have too few neighbours each.
     traits = {case: traits_of(case.steps) for case in tried}
     passing = [case for case in neighbours if case in traits and not lab.tried[case]]
     found = []

@@ -154,6 +154,10 @@ class Culprits:
             function = self._account.name.name
             self._caller.allow_more_time(function)
             self._seen[case] = self._caller.observe(case, function, _MOST_WORK if is_endless else 0)
+        if any(
+            part != SELF for part in wire.opaque_parts(getattr(self._seen[case], "value", None))
+        ):
+            return None  # An object of the student's own, which may be as good.
         return self._caller.judged(self._with(case, compare), self._seen[case])
 
     def _with(self, case: Case, compare: Comparison) -> Case:

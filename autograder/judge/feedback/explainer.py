@@ -99,6 +99,11 @@ class Explainer:
             for slip in (s for slips in shown.slips.values() for s in slips):
                 if account.checks[0].function not in ("", shown.name.name):
                     slip.message = f"This test uses {shown.name.name} too. {slip.message}"
+            for blame, slips in shown.slips.items():
+                method = blame.failures[0].case.steps[-1].name
+                for slip in slips if method != shown.name.name and method[0] != "_" else ():
+                    slip.title, slip.key = f"{method} {slip.title}", f"{slip.key}:{method}"
+        _join_by_place([slip for slips in account.slips.values() for slip in slips])
 
 
 @contextmanager
@@ -107,6 +112,14 @@ def _noting_faults(notes: list[str]) -> Iterator[None]:
         yield
     except Exception:  # The points are settled; only the feedback is poorer.
         notes.append(f"Feedback is incomplete. {traceback.format_exc()}")
+
+
+def _join_by_place(slips: Sequence[Slip]) -> None:
+    """An exception from one line is one cause, whether or not each test could show it."""
+    for slip in slips:
+        alike = (s for s in slips if s.example and s.location and s.location == slip.location)
+        if other := next(alike, None):
+            slip.key, slip.title = other.key, other.title
 
 
 def _is_teachable(account: Account, blame: Blame) -> bool:

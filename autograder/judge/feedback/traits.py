@@ -197,7 +197,8 @@ def _relations(
         yield from ["has others"] * (not set(own) <= set(others))
     elif isinstance(value, str) or is_number(value):
         like = [leaf for leaf in others if isinstance(leaf, str) == isinstance(value, str)]
-        if others and not like:
+        is_other_kind = isinstance(value, float) and not any(isinstance(n, float) for n in like)
+        if others and (not like or is_other_kind):
             return
         count = like.count(value)
         yield from ("in", "once" if count == 1 else "several times") if count else ["not in"]

@@ -2,11 +2,13 @@
 
 import ast
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from types import ModuleType
 from typing import Any, NoReturn
 
 from autograder.common.names import bound_by
+from autograder.course.layout import given_modules
 from autograder.course.tasks import reference_source
 from autograder.judge.cases.reference import reference_of
 from autograder.judge.live.student import Student
@@ -45,17 +47,37 @@ def install(student: Student, modules: Collection[str]) -> dict[str, ModuleType]
     return made
 
 
+def given(student: Student, names: Collection[str]) -> dict[str, ModuleType]:
+    """Their functions run here. Their classes are the worker's, which the student's code has."""
+    found = {}
+    for name in names:
+        path = given_modules(student.course.assignment)[name]
+        module = found[name] = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        for key, value in list(vars(module).items()):
+            if isinstance(value, type) and value.__module__ == name:
+                setattr(module, key, getattr(student.module("import", name), key))
+    return found
+
+
+def missing_in(item: Any) -> BaseException | None:
+    """A test that only looks at such a name, as `callable(f)` does, fails too."""
+    values = (vars(item.module).get(name) for name in item.function.__code__.co_names)
+    return next((_NotDefined(one._name) for one in values if type(one) is _Missing), None)
+
+
+def _own_names(student: Student, module: str) -> Iterator[str]:
+    for statement in ast.parse(reference_source(student.course.assignment, f"{module}.py")).body:
+        nodes = [node for node in ast.walk(statement) if isinstance(node, ast.alias)]
+        imported = {name for alias in nodes for name in bound_by(alias)}
+        is_code = isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        yield from (name for name in bound_by(statement) if is_code or name not in imported)
+
+
 def _stand_in(student: Student, name: str, modules: Collection[str]) -> ModuleType:
     """Only the reference's names can be imported with `*`, so none can replace a test's tools."""
-    statements = ast.parse(reference_source(student.course.assignment, f"{name}.py")).body
-    names = [bound for statement in statements for bound in bound_by(statement)]
-    libraries = {
-        bound
-        for statement in statements
-        if isinstance(statement, ast.Import)
-        or (isinstance(statement, ast.ImportFrom) and statement.module not in modules)
-        for bound in bound_by(statement)
-    }
+    names = {own for module in modules for own in _own_names(student, module)}
     loaded: list[Any] = []
 
     def theirs() -> Any:
@@ -67,10 +89,11 @@ def _stand_in(student: Student, name: str, modules: Collection[str]) -> ModuleTy
             if attribute == "__all__":
                 ours = vars(reference_of(student.course).module(name))
                 return ours.get("__all__") or [n for n in ours if not n.startswith("_")]
-            if attribute in libraries:
-                return getattr(reference_of(student.course).module(name), attribute)
             if attribute.startswith(("__", "_pytest", "pytest")):
                 raise AttributeError(attribute)
+            if attribute not in names:  # What the reference imports, such as `np`, is ours.
+                with suppress(KeyError):
+                    return vars(reference_of(student.course).module(name))[attribute]
             try:
                 return getattr(theirs(), attribute)
             except AttributeError:

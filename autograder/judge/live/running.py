@@ -27,8 +27,10 @@ import numpy as np
 from autograder.common.compare import Mismatch
 from autograder.course import Course
 from autograder.course.layout import given_data
+from autograder.judge.cases.calls import FailedTest
 from autograder.judge.cases.rehearsal import Rehearsal
 from autograder.judge.forks import Fork
+from autograder.judge.guards import guard
 from autograder.judge.live.student import Student
 from autograder.sandbox.objects.peer import Unreadable
 from autograder.sandbox.protocol.messages import CallError, Step
@@ -84,7 +86,7 @@ class Run:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
                 self._load(modules)
                 fork = Fork(
-                    partial(_play, self, Path(folder), found, partial(script, keys=left)),
+                    partial(_play, self, Path(folder).resolve(), found, partial(script, keys=left)),
                     2 * self.course.settings.limits.memory_mb * 2**20,
                 )
                 try:
@@ -183,6 +185,7 @@ class Stage:
     def __init__(self, run: Run, pipe: Connection, root: Path, found: Mapping[str, Ending]) -> None:
         self.course, self.root, self._pipe, self._seconds = run.course, root, pipe, run.seconds
         self.student = Student(self._say, root, run.course, run.rehearsal, run.session.lent)
+        self.student.blind = (run.rehearsal or run.learnt).blind
         self.figures: list[Any] = []
         self.stopped = {key for key, ending in found.items() if ending.was_stopped}
         self._seeds = random.seed, np.random.seed
@@ -224,17 +227,24 @@ class Stage:
         if isinstance(error, MemoryError):
             return CallError("too_large")
         summary, last = "It gives a result that this test does not accept.", self.student.last
+        title = None
         if isinstance(error, Mismatch):
             summary = error.summary
         elif "Regex pattern did not match" in str(error) or '" does not match "' in str(error):
             summary = "It raises the right kind of exception, but with another message."
+            title = "raises with another message"
         elif "DID NOT RAISE" in str(error) or str(error).endswith(" not raised"):
             summary = "It returned a result where it should raise an exception."
+            title = "does not refuse an invalid input"
+        elif isinstance(error, AttributeError | TypeError) and "NoneType" in str(error):
+            summary, title = "It returns None where the test needs a result.", "returns None"
         elif id(last) in self.student.errors and not isinstance(last, _NO_REFUSALS):
             summary = "Its last call raised an exception, and then a check of this test failed."
         elif self.figures and all(isinstance(figure, float) for figure in self.figures):
             summary = "It reaches {:.4f}, and the target is {:g}.".format(*self.figures)
-        return Mismatch(summary, f"{type(error).__name__}: {error}"[:2000].removesuffix(": "))
+            title = "misses its target"
+        detail = f"{type(error).__name__}: {error}"[:2000].removesuffix(": ")
+        return FailedTest(summary, detail, title)
 
     def _say(self, message: bytes) -> bytes:
         self._pipe.send(("say", message))
@@ -257,6 +267,8 @@ class Stage:
         for name, content in given_data(self.course.assignment).items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(content)
+        folders = self.course.assignment.folders
+        guard(self.root, [folders.suites, folders.student])
         random.seed, np.random.seed = (self._also_there(seed) for seed in self._seeds)
 
     def _also_there(self, set_seed: Callable[..., None]) -> Any:

@@ -2,8 +2,10 @@
 
 import operator
 import random
-from collections.abc import Callable, Collection, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from scipy import sparse
 from autograder.course import Course
 from autograder.judge.cases.reference import reference_of
 from autograder.judge.cases.rehearsal import Observed, Rehearsal
-from autograder.judge.live.lending_out import Giver
+from autograder.judge.live.giving import Giver
 from autograder.judge.live.transcript import Entry, Transcript
 from autograder.sandbox.objects import handles
 from autograder.sandbox.objects.files import Files
@@ -24,6 +26,7 @@ from autograder.sandbox.trusted.connection import reported_error
 
 # Their arguments are no expected value, or they give the code nothing that it could use as one.
 _HARMLESS = ("getattr", "__getitem__", "__round__", "__format__", "__exit__")
+_OTHER_FORMS = {n for n in handles.ARITHMETIC if f"__{n[3:]}" in handles.ARITHMETIC}
 _CALLS_KEPT, _MOST_ITEMS_KEPT = 40, 300
 _DECOYS = 3
 
@@ -50,8 +53,12 @@ class Student(Giver):
         self.errors: dict[int, tuple[BaseException, CallError]] = {}
         self.borrowed: dict[str, None] = {}
         self._lent = lent
+        # Calling one of a module's or a class's functions again changes no object.
+        self._modules: set[int] = set()
+        self._makers: set[int] = set()
         self._recipes: dict[Handle, tuple[Any, tuple[Any, ...], dict[str, Any]]] = {}
-        self._label = "callback"
+        self.blind: Collection[str] = ()
+        self._label = "module"
         self.start("")
 
     def start(self, key: str) -> None:
@@ -64,6 +71,7 @@ class Student(Giver):
         module = self.ask(action, name, *more)
         if handle := handle_of(module):
             self.transcript.is_module(handle, name)
+            self._modules.add(handle.number)
         return module
 
     def operate(self, handle: Handle, name: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -71,7 +79,7 @@ class Student(Giver):
             return self._here(handle, name, *args)
         if name == "__eq__":
             return self._equals(handle, args[0])
-        if (args or kwargs) and not self._may(handle, name):
+        if (args or kwargs) and not self._may(handle, name, *args):
             return self._here(handle, name, *args)
         return self._there(handle, name, args, kwargs)
 
@@ -84,9 +92,19 @@ class Student(Giver):
         self.borrowed[name] = None
         return getattr(reference_of(self.course).module(module), name)(*given, **named)
 
-    def met(self, handle: Handle) -> None:
-        handle.labels.add(self._label)
-        self.learnt.labels.add(self._label)
+    def met(self, stand_in: Any) -> Any:
+        """Where the reference gave plain data, even a known object has no label."""
+        handle = handle_of(stand_in)
+        assert handle
+        if isinstance(stand_in, type) or not self.rehearsal or self._label in self.rehearsal.labels:
+            handle.labels.add(self._label)
+            handle.latest = self._label
+            self.learnt.labels.add(self._label)
+            if type(stand_in).__module__ != "builtins":  # `in` on a class of the student's own.
+                self.learnt.operations.add((self._label, "__contains__"))
+            return stand_in
+        held = stand_in.args if issubclass(type(stand_in), BaseException) else ()
+        return handles.stand_in(type(stand_in), replace(handle, labels=set()), held)
 
     def arrived(self, error: Any, report: list[Any]) -> BaseException:
         error = super().arrived(error, report)
@@ -95,18 +113,37 @@ class Student(Giver):
                 self.errors[id(error)] = error, reported_error("raised", detail, classes, frames)
         return error
 
-    def _may(self, handle: Handle, name: str) -> bool:
-        asked = {(label, name) for label in handle.labels}
+    def _may(self, handle: Handle, name: str, *args: Any) -> bool:
+        """Whether the worker may see these operands. `+` may come as `+=`, or reflected."""
+        family = re.sub(r"^__[ri]", "__", name) if name in _OTHER_FORMS else name
+        asked = {(label, family) for label in handle.labels}
         self.learnt.operations |= asked
-        return name in _HARMLESS or not self.rehearsal or bool(asked & self.rehearsal.operations)
+        if name in _HARMLESS or not self.rehearsal:
+            return True
+        is_among_theirs = bool(handle.labels and args and all(map(handle_of, args)))
+        return is_among_theirs or bool(asked & self.rehearsal.operations)
+
+    def _label_for(self, handle: Handle, name: str, args: Sequence[Any]) -> str:
+        """Items have their container's, so that a generator may stand for a list."""
+        if not handle.labels:
+            return ""
+        if name in ("__iter__", "__next__", "__getitem__", "__reversed__"):
+            return handle.latest
+        if name in handles.ARITHMETIC:
+            return "arithmetic"
+        return (
+            str(args[0])
+            if name == "getattr"
+            else f"{handle.name}()"
+            if name == "__call__"
+            else name
+        )
 
     def _there(
         self, handle: Handle, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
         target, outer = self._stand_ins[handle.number], self._label
-        self._label = {"__call__": f"{handle.name}()"}.get(name) or (
-            args[0] if name == "getattr" else name
-        )
+        self._label = self._label_for(handle, name, args)
         flatten = bool(self.rehearsal and self._label not in self.rehearsal.labels)
         self.calls += name != "getattr"
         entry = None if name == "getattr" else self._begin(handle, name, args, kwargs)
@@ -121,10 +158,12 @@ class Student(Giver):
         if name == "getattr":
             if found := handle_of(result):
                 found.name = args[0]
+                if handle.number in self._modules or isinstance(target, type):
+                    self._makers.add(found.number)
             if self._keeps_calls():
                 self.transcript.found(result, handle, args[0])
                 self._keep(self.transcript.entries[-1:], result)
-        elif name == "__call__" and isinstance(target, type) and (made := handle_of(result)):
+        elif name == "__call__" and handle.number in self._makers and (made := handle_of(result)):
             self._recipes[made] = target, args, kwargs
         self._end(entry, result)
         return result
@@ -147,7 +186,7 @@ class Student(Giver):
         target = self._stand_ins[handle.number]
         if target is other:
             return True
-        if "__eq__" not in handle.operators or not self._may(handle, "__eq__"):
+        if "__eq__" not in handle.operators or not self._may(handle, "__eq__", other):
             return self._here(handle, "__eq__", other)
         # The worker must not know which comparison is the real one.
         is_honest = self._tells_apart(target, other) if self._dice.random() < 1 / 2 else None
@@ -168,6 +207,8 @@ class Student(Giver):
 
         if not differ(lambda: (one, Path("nothing that is expected"))):
             return False
+        if self.key in self.blind:
+            return True
         for is_left, value in ((False, other), (True, one)):
             if (recipe := self._recipes.get(handle_of(value))) and (near := _near(self, *recipe)):  # type: ignore[arg-type]
                 pairs = (lambda d=d: (d(), other) if is_left else (one, d()) for d in near)  # noqa: B023
@@ -219,7 +260,7 @@ def _near(
         return lambda: student.ask("__call__", kind, *values, **{k: changed[k] for k in kwargs})
 
     others = [build(given | {key: new}) for key in given for new in _others(given[key])]
-    return others[:_DECOYS]
+    return others[:_DECOYS] or [build(given)]  # As it was, before the test changed it.
 
 
 def _others(value: Any) -> Iterator[Any]:

@@ -12,19 +12,22 @@ from autograder.common.compare import Mismatch
 from autograder.course import Course
 from autograder.errors import SetupError
 from autograder.judge.cases import recording
+from autograder.judge.cases.calls import FailedTest
 from autograder.judge.cases.recording import InputSource, Recording, SuiteCheck
 from autograder.judge.cases.rehearsal import Rehearsal, Sets
+from autograder.judge.cases.suite_sources import suite_sources
 from autograder.judge.live import additions, modules
 from autograder.judge.live.dev_set import TrainAndDev, sets_of
 from autograder.judge.live.running import Ending, Run, Stage
 from autograder.sandbox.trusted.session import Session
 
 
-class KnowsTheDevSet(Mismatch):
-    def __init__(self, *_: object) -> None:
+class KnowsTheDevSet(FailedTest):
+    def __init__(self, on_the_control: Mismatch) -> None:
         super().__init__(
             "It reaches the target on the dev set, but not on new sentences with the labels under "
-            "other names. It must learn its labels from the training set that it is given."
+            f"other names. {on_the_control.summary} It must learn from the training set.",
+            title="does well on the dev set alone",
         )
 
 
@@ -41,8 +44,9 @@ class Tests:
         for check in (check for check in checks if not found[check].fault and check.rehearsal):
             control = check.rehearsal and check.rehearsal.controls.get(check.key)
             if control and (again := self.run([check], control)[check]).fault:
-                is_miss = isinstance(again.fault, Mismatch)
-                found[check] = replace(again, fault=KnowsTheDevSet()) if is_miss else again
+                if isinstance(again.fault, Mismatch):
+                    again = replace(again, fault=KnowsTheDevSet(again.fault))
+                found[check] = again
         return found
 
     def run(self, checks: Sequence[SuiteCheck], sets: Sets = "real") -> dict[SuiteCheck, Ending]:
@@ -61,8 +65,14 @@ class Tests:
 def rehearse(course: Course, session: Session, checks: Sequence[SuiteCheck]) -> Rehearsal:
     """Refuses a test that the reference fails here, so that no student can fail it by our fault."""
     tests = Tests(course, session)
-    for check, ending in tests.run([c for c in checks if not c.has_corpus]).items():
-        _require_a_pass(course, check, ending)
+    plain = [check for check in checks if not check.has_corpus]
+    if disturbed := [check for check, ending in tests.run(plain).items() if ending.fault]:
+        # Near copies may disturb a class that counts its objects, in any later test too.
+        tests.learnt = Rehearsal(
+            blind={check.key for check in plain[: plain.index(disturbed[-1]) + 1]}
+        )
+        for check, ending in tests.run(plain).items():
+            _require_a_pass(course, check, ending)
     for check in (check for check in checks if check.has_corpus):
         _require_a_pass(course, check, real := tests.run([check])[check])
         scrambled = tests.run([check], "scrambled")[check]
@@ -129,7 +139,7 @@ class _Plugin(Recording):
         return self._modules[name]
 
     def importable(self) -> dict[str, Any]:
-        return self._modules
+        return self._modules | modules.given(self._stage.student, suite_sources(self.course).given)
 
     def corpus(self) -> TrainAndDev:
         if not self.course.corpus:
@@ -143,7 +153,7 @@ class _Plugin(Recording):
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Iterator[None]:
         self._stage.start(self._wanted[item])
-        self._error = None
+        self._error = modules.missing_in(item)
         finished = yield
         self._end(self._error)
         return finished

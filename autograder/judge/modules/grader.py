@@ -289,7 +289,10 @@ class ModuleGrader(Caller):
     def holds(self) -> list[Hold]:
         """A list of words with their labels may be honest work, so staff look."""
         found = (c for c, failure in self.failures.items() if type(failure.fault) is KnowsTheDevSet)
-        message = "A dev target was reached, but its control was not. Staff will look at why."
+        message = (
+            "It reaches a dev target, but not on new sentences with swapped labels. Code that has "
+            "stored the dev labels does that, and so may a fixed list of words. Staff will look."
+        )
         parts = tuple(dict.fromkeys(check.blank.part for check in found))
         return [Hold(cause="dev set", message=message, parts=parts)] if parts else []
 

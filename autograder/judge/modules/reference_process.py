@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from autograder.judge.forks import Fork, limit
+from autograder.judge.guards import guard
 from autograder.sandbox.protocol import wire
 
 SECONDS_PER_CALL = 2.0
@@ -63,6 +64,7 @@ class ReferenceProcess:
 def _serve(functions: Sequence[Function], pipe: Connection) -> NoReturn:
     limit(resource.RLIMIT_CPU, _SECONDS_IN_ALL)
     limit(resource.RLIMIT_FSIZE, 0)
+    guard(None)
     while True:
         number, arguments, takes_arrays = pipe.recv()
         signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_CALL)

@@ -8,7 +8,7 @@ from scipy import sparse
 from autograder.common.compare import Mismatch
 from autograder.common.shown import TooLong, shown
 from autograder.course import Course
-from autograder.judge.cases.calls import ChangedArgument
+from autograder.judge.cases.calls import ChangedArgument, FailedTest
 from autograder.judge.cases.pasting import argument_in, program
 from autograder.judge.modules.blame import Blame
 from autograder.judge.modules.call_errors import exception_name, explain_error, locate, traceback
@@ -58,6 +58,8 @@ def key_for(subject: str, title: str) -> str:
 
 
 def title_for(rule: str, error: Mismatch | CallError, outcome: str) -> str:
+    if isinstance(error, FailedTest) and error.title:
+        return error.title
     if isinstance(error, Mismatch):
         return _ENDINGS.get(outcome, f"breaks rule {rule}" if rule else "gives a wrong answer")
     if error.kind == "withheld":

@@ -50,7 +50,9 @@ class _Reading:
 class NotebookGrader:
     """Grades one student's notebook. `files` are those that its sessions need."""
 
-    def __init__(self, course: Course, files: Mapping[str, bytes], rehearsal: Rehearsal) -> None:
+    def __init__(
+        self, course: Course, files: Mapping[str, bytes], rehearsal: Rehearsal | None = None
+    ) -> None:
         self.files = files
         self.checks: list[Check] = []
         self.written_answers: dict[str, str] = {}
@@ -59,7 +61,7 @@ class NotebookGrader:
         self._course = course
         self._exercises = [e for e in course.master.exercises if not e.is_ordinary]
         self._readings: list[_Reading] = []
-        self._rehearsal = rehearsal
+        self._rehearsal = rehearsal or Rehearsal()
         self._ordinary: OrdinaryCells | None = None
 
     def grade(

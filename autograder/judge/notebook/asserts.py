@@ -6,10 +6,12 @@ from the master's own cells, so no student can replace it.
 """
 
 import ast
+import builtins
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from types import FunctionType
 from typing import Any
 
 from autograder.common.compare import Mismatch, same
@@ -19,7 +21,7 @@ from autograder.common.notebook.order import cells_before_tests, plain_python
 from autograder.common.notebook.statements import STAR, Statement, statements_of
 from autograder.course import Course
 from autograder.course.master import Exercise
-from autograder.course.notebook import HIDDEN_TESTS
+from autograder.course.notebook import HIDDEN_TESTS, blanked
 from autograder.errors import SetupError
 from autograder.judge.cases.rehearsal import Rehearsal
 from autograder.judge.live import modules
@@ -61,8 +63,48 @@ class CellTests:
             for statement in statements_of(cell.source) if self._master.is_code(cell) else ():
                 if cell.grade_id in self._master.answer_ids or _is_a_class(statement):
                     names |= statement.sets | statement.alters
-        imports = (s for cell in self._master.cells for s in _statements(cell) if s.is_import)
-        return names - {name for statement in imports for name in statement.sets}
+        # An answer may be `from statistics import median`. A library itself is never theirs.
+        everywhere = (s for cell in self._master.cells for s in _statements(cell))
+        ours = [s for s in everywhere if s.is_import and s.text.startswith("import")]
+        ours += (
+            s
+            for cell in self._master.cells
+            for s in _statements(self._as_given(cell))
+            if s.is_import
+        )
+        return names - {name for statement in ours for name in statement.sets}
+
+    def _as_given(self, cell: Cell) -> Cell:
+        is_an_answer = cell.grade_id in self._master.answer_ids
+        return replace(cell, source=blanked(cell.source, cell.kind)) if is_an_answer else cell
+
+    def _watched_in(self, exercise: Exercise) -> set[str]:
+        """Given data that the cell only asserts on. That asks what the answers have done to it."""
+        given = [statement for own in self._given.values() for statement in own]
+        data = [s for s in given if not (s.is_import or _is_code(s) or s.needs & self._theirs)]
+        own = statements_of(exercise.test_source)
+        results = self._theirs | {name for statement in own for name in statement.sets}
+        others = (s for s in own if s.needs & results or not _is_code(s, ast.Assert))
+        passed_on = {name for statement in others for name in statement.needs}
+        asserted = {name for statement in own for name in statement.needs} - passed_on
+        derived = {name for s in given if s not in data and not s.is_import for name in s.sets}
+        return asserted & {name for s in data if not s.needs & derived for name in s.sets}
+
+    def _settings_in(self, exercise: Exercise) -> set[str]:
+        """What the cell may set for their code to read. A value that it compares with is none."""
+        statements = [
+            statement
+            for cell in self._master.cells
+            if self._master.is_code(cell)
+            for statement in _statements(cell)
+        ]
+        read = {name for statement in statements if _is_code(statement) for name in statement.needs}
+        known = {name for statement in statements for name in statement.sets}
+        tree = ast.parse(plain_python(exercise.test_source))
+        compared = (node for node in ast.walk(tree) if isinstance(node, ast.Compare))
+        sides = (side for node in compared for side in (node.left, *node.comparators))
+        expected = {side.id for side in sides if isinstance(side, ast.Name)}
+        return {name for name in known if name in read or name.isupper()} - expected
 
     @cached_property
     def _given(self) -> dict[str, list[Statement]]:
@@ -86,8 +128,7 @@ class CellTests:
     def _play(self, stage: Stage, keys: Collection[str]) -> None:
         """Cells that have had their verdict run again too, for what they leave behind."""
         modules.install(stage.student, self._course.assignment.modules)
-        in_functions = (s for cell in self._master.cells for s in _statements(cell) if _is_code(s))
-        names = _Names(self._theirs, {name for s in in_functions for name in s.needs})
+        names = _Names(self._theirs)
         names.update(__name__="__main__", display=print, expect=_expect)
         for number, exercise in enumerate(self.exercises):
             for file, source in self._before[exercise.cell_id].items():
@@ -102,12 +143,16 @@ class CellTests:
 
     def _test(self, stage: Stage, exercise: Exercise, names: "_Names") -> None:
         file, earlier, score = f"test cell {exercise.cell_id}", None, None
+        names.settings = set()
         for statement in self._given[exercise.cell_id]:
             try:
                 exec(statement.text, names)
             except Exception as error:  # nbgrader goes on, too.
                 earlier = earlier or error
+        names.settings = self._settings_in(exercise)
+        ours = {name: names[name] for name in self._watched_in(exercise) & names.keys()}
         try:
+            names.update({name: getattr(names.module, name, None) for name in ours})
             score = _run(plain_python(exercise.test_source), file, names)
         except BaseException as error:
             cause = earlier if earlier and isinstance(error, NameError) else error
@@ -116,6 +161,7 @@ class CellTests:
             stage.end(modules.as_call_error(cause), file.__eq__)
         else:
             stage.end(None, file.__eq__, score)
+        names.update(ours)
 
     def _share(
         self, stage: Stage, exercise: Exercise, later: Sequence[Exercise], names: "_Names"
@@ -134,11 +180,12 @@ class CellTests:
 
 
 class _Names(dict[str, Any]):
-    """A test cell's globals. It may also replace or delete a name that their functions read."""
+    """A test cell's globals. It may replace or delete their functions, and their `settings`."""
 
-    def __init__(self, theirs: set[str], read_by_functions: set[str]) -> None:
+    def __init__(self, theirs: set[str]) -> None:
         self.module: Any = None
-        self._theirs, self._read_by_functions = theirs, read_by_functions
+        self.settings: set[str] = set()
+        self._theirs = theirs
 
     def __missing__(self, name: str) -> Any:
         if name in self._theirs:
@@ -147,17 +194,24 @@ class _Names(dict[str, Any]):
         raise KeyError(name)
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if name in self._theirs and (handle_of(value) or name in self._read_by_functions):
-            self.pop(name, None)
+        is_theirs = name in self._theirs and handle_of(value)
+        if is_theirs or name in self.settings or _bans_a_built_in(name, value):
             setattr(self.module, name, value)
-        else:
-            super().__setitem__(name, value)
+            if name in self._theirs:
+                self.pop(name, None)
+                return
+        super().__setitem__(name, value)
 
     def __delitem__(self, name: str) -> None:
-        if name in self or name not in self._theirs:
-            super().__delitem__(name)
-        else:
+        is_here = name in self or name not in self._theirs
+        if not is_here or _bans_a_built_in(name, self.get(name)):
             delattr(self.module, name)
+        if is_here:
+            super().__delitem__(name)
+
+
+def _bans_a_built_in(name: str, value: Any) -> bool:
+    return name in vars(builtins) and isinstance(value, FunctionType)
 
 
 def _run(source: str, file: str, names: dict[str, Any]) -> float | None:

@@ -1,6 +1,7 @@
 """Temporary files that a test gives to student code. Each side has a folder of its own."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 # A folder has no content, and a file that is gone is not listed.
@@ -13,6 +14,10 @@ class Files:
     def __init__(self, root: Path, watched: Iterable[str] = ()) -> None:
         self.root, self._watched = root, set(watched)
         self._known: dict[str, Content] = {}
+
+    def root_is_in(self, items: Iterable[object]) -> bool:
+        root = str(self.root)
+        return any(type(item) is str and item.startswith(root) for item in items)
 
     def name_of(self, path: str | Path) -> str | None:
         """None if it lies elsewhere."""
@@ -31,6 +36,8 @@ class Files:
     def changes(self) -> list[list[object]]:
         """The files that are new or changed, and the names of those that are gone."""
         now: dict[str, Content] = {}
+        if not (self._known or (self._watched and self.root.exists())):
+            return [[], []]
         for top in map(self.path_of, self._watched):
             for path in (
                 *top.parents[: len(top.relative_to(self.root).parts)],
@@ -47,8 +54,10 @@ class Files:
     def change(self, changed: Iterable[tuple[str, Content]], gone: Iterable[str]) -> None:
         """A file that the other side was never given, such as the expected output, stays."""
         for name in gone:
-            if self._known.pop(name, None) is not None:
-                self.path_of(name).unlink(missing_ok=True)
+            if name in self._known:
+                with suppress(OSError):
+                    path = self.path_of(name)
+                    path.rmdir() if self._known.pop(name) is None else path.unlink()
         for name, content in changed:
             if name in self._known or not (path := self.path_of(name)).exists():
                 path = self.path_of(name)

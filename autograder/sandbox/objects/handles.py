@@ -2,8 +2,10 @@
 
 import builtins
 import dataclasses
+import io
 import sys
 import types
+from collections import UserList, UserString
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -20,7 +22,10 @@ OPERATORS = ARITHMETIC | COMPARISONS | {f"__{name}__" for name in _OTHERS.split(
 _READABLE = ("__name__", "__qualname__", "__doc__", "__dict__", "__wrapped__", "__members__")
 # What `isinstance` should take a stand-in for, if its object is one of these.
 _BUILT_IN = (dict, list, set, frozenset, tuple, str, bytes, int, float)
-_FAMILIES = {kind.__name__: kind for kind in (*_BUILT_IN, types.GeneratorType, types.FunctionType)}
+_FAMILIES = {
+    kind.__name__: kind
+    for kind in (*_BUILT_IN, types.GeneratorType, io.StringIO, io.BytesIO, io.TextIOWrapper)
+}
 # An exception of theirs could otherwise end a test as skipped, or end the whole run.
 _NOT_FOR_RAISING = ("_pytest", "pytest", "unittest", "autograder", "bdb")
 
@@ -33,7 +38,8 @@ class Home(Protocol):
 class Handle:
     """`operators` are those that its class has. `value` is set for such as a named tuple.
 
-    `labels` say where it came from, and `name` is the attribute that it was last found as.
+    `labels` say where it came from, such as its `latest`. With none, plain data was expected there.
+    `name` is the attribute that it was last found as.
     """
 
     home: Home
@@ -42,6 +48,7 @@ class Handle:
     hash: int | None = None
     value: Any = None
     labels: set[str] = field(default_factory=set)
+    latest: str = ""
     name: str = ""
 
 
@@ -133,7 +140,7 @@ def stand_in_class(handle: Handle, bases: Sequence[Any], description: Sequence[A
         "__module__": module,
         "_handle_": handle,
     }
-    if family and family != "function":  # pytest and inspect would look for its code.
+    if family:
         names["__class__"] = property(lambda self: _FAMILIES[family])
     if fields is not None:
         names["__dataclass_fields__"] = vars(dataclasses.make_dataclass(name, fields))[
@@ -176,6 +183,8 @@ def built_in_value(value: Any) -> Any:
     """What a subclass of a built-in type holds, or a mapping of any kind. Else None."""
     if isinstance(value, Mapping):
         return dict(value.items())
+    if isinstance(value, UserList | UserString):
+        return value.data
     if isinstance(value, str):
         return str.__str__(value)
     kind = next((kind for kind in _BUILT_IN if isinstance(value, kind)), None)

@@ -5,8 +5,11 @@ A message is plain data. In it, a list is always a tagged value, such as `["tupl
 
 import builtins
 import copy
+import io
 import itertools
-from collections.abc import Callable, Collection
+import os
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -18,6 +21,8 @@ from autograder.sandbox.protocol import wire
 
 _AS_THEY_ARE = frozenset({type(None), bool, float, str, bytes})
 _LARGEST = 2**63
+_MOST_ITEMS_AT_ONCE = 2_000_000
+_MOST_PATHS_IN_A_LIST = 100
 _CONSTANT_NAMES = {id(value): name for name, value in values.CONSTANTS.items()}
 _ACTIONS: dict[str, Callable[..., Any]] = {
     "getattr": getattr,
@@ -85,8 +90,9 @@ class Peer:
     def arrived(self, error: Any, report: list[Any]) -> BaseException:
         return error if isinstance(error, BaseException) else RuntimeError("not an exception")
 
-    def met(self, handle: Handle) -> None:
-        """Called each time that a handle arrives."""
+    def met(self, stand_in: Any) -> Any:
+        """What to use for a stand-in, each time that it arrives."""
+        return stand_in
 
     def pack_object(self, value: Any) -> list[Any]:
         """What is no value stays here."""
@@ -125,7 +131,8 @@ class Peer:
         try:
             try:
                 kwargs = dict(zip(names, body[count:], strict=True))
-                head, body = ["value"], [self.perform(action, *body[:count], **kwargs)]
+                value = self.perform(action, *body[:count], **kwargs)
+                head, body = ["value"], [_read_ahead(value) if flatten else value]
             except MemoryError:
                 raise
             except (Exception, SystemExit) as error:
@@ -139,11 +146,7 @@ class Peer:
         self._messages += 1
         self._counter = itertools.count()
         changes = [[*place, self._node(now, False)] for place, now in list(self.shared.changes())]
-        names = [self.files.name_of(item) if type(item) is str else None for item in body]
-        packed = [
-            ["path", name, True] if name else self._node(item)
-            for item, name in zip(body, names, strict=True)
-        ]
+        packed = self._pack(body)
         unused = self.shared.unused() if may_forget else []
         self.shared.forget(unused)
         return wire.encode([self._messages, head, changes, packed, unused, self.files.changes()])
@@ -163,6 +166,10 @@ class Peer:
 
     def _pack(self, items: Collection[Any]) -> list[Any]:
         kinds = set(map(type, items))
+        if str in kinds and len(items) <= _MOST_PATHS_IN_A_LIST and self.files.root_is_in(items):
+            names = [self.files.name_of(item) if type(item) is str else None for item in items]
+            pairs = zip(items, names, strict=True)
+            return [["path", name, True] if name else self._node(item) for item, name in pairs]
         if kinds <= _AS_THEY_ARE or (kinds == {int} and max(map(abs, items)) < _LARGEST):
             return list(items)
         return list(map(self._node, items))
@@ -191,11 +198,13 @@ class Peer:
             return ["error", kind.__name__, self._pack(value.__reduce__()[1])]
         if _is_built_in_error(value):
             return ["error", value.__name__, None]
-        if isinstance(value, PurePath):
-            name = self.files.name_of(str(value))
+        if isinstance(value, PurePath) or kind.__name__ == "LocalPath":  # That is pytest's tmpdir.
+            name = self.files.name_of(os.fspath(value))
             return ["path", name, False] if name else ["other path", str(value)]
         if self._flattens and (inner := handles.built_in_value(value)) is not None:
             return self._node(inner, is_shared=False)
+        if kind is _Items:
+            return ["iterator", self._pack(value.items), self._pack(value.ending)]
         return self.pack_object(value)
 
     def _pack_parts(self, parts: Collection[Any]) -> list[Any]:
@@ -245,8 +254,9 @@ class Peer:
                 return Path(text)
             case ["class" | "object", int(number), *_]:
                 self._stand_ins[number] = made = self._stand_in(node, message)
-                self.met(handle_of(made) or Handle(self, number))
-                return made
+                return self.met(made)
+            case ["iterator", list(items), list(ending)]:
+                return _replayed(self._unpack(items, message), *self._unpack(ending, message))
         return self.unpack_other(node)
 
     def _stand_in(self, node: list[Any], message: int) -> Any:
@@ -262,6 +272,34 @@ class Peer:
         handle = handle_of(known) or handle
         handle.hash, handle.value = details[1], inner
         return handles.stand_in(kind, handle, held) if known is None else known
+
+
+@dataclass
+class _Items:
+    """All that an iterator gave. `ending` has the exception, if it raised one."""
+
+    items: list[Any] = field(default_factory=list)
+    ending: list[Exception] = field(default_factory=list)
+
+
+def _read_ahead(value: Any) -> Any:
+    """Where a list would have done. To ask for each item would take far longer."""
+    if not isinstance(value, Iterator) or isinstance(value, io.IOBase) or handle_of(value):
+        return value
+    found = _Items()
+    try:
+        found.items.extend(itertools.islice(value, _MOST_ITEMS_AT_ONCE))
+    except MemoryError:
+        raise
+    except Exception as error:
+        found.ending.append(error)
+    return found if len(found.items) < _MOST_ITEMS_AT_ONCE else itertools.chain(found.items, value)
+
+
+def _replayed(items: list[Any], error: BaseException | None = None) -> Iterator[Any]:
+    yield from items
+    if error:
+        raise error
 
 
 class Unreadable(BaseException):

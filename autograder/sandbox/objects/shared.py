@@ -14,6 +14,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from autograder.sandbox.objects.values import STATES
+from autograder.sandbox.protocol import wire
+
 # The message that first carried a value, and its number in that message.
 Place = tuple[int, int]
 
@@ -38,10 +41,9 @@ class Shared:
         """Also after a change that both sides know of."""
         batch = self._batches.setdefault(place[0], _Batch())
         if place[1] not in batch.values:
-            is_table = hasattr(value, "shape")
-            batch.weight += value.size + _WEIGHT_OF_A_TABLE if is_table else len(value) + 1
+            batch.weight += _weight_of(value)
         batch.values[place[1]] = value
-        batch.copies[place[1]] = dict(value) if isinstance(value, dict) else value.copy()
+        batch.copies[place[1]] = _snapshot_of(value)
         self._places[id(value)] = place
         self._used.add(place[0])
 
@@ -73,6 +75,9 @@ class Shared:
             value.update(now)
         elif isinstance(value, np.ndarray):
             value[...] = now.reshape(value.shape)
+        elif type(value) in STATES:
+            _, read, write = STATES[type(value)]
+            write(value, read(now))
         else:
             type(value).__init__(value, now)
         self.add(place, value)
@@ -95,8 +100,22 @@ class Shared:
                 self._places.pop(id(value), None)
 
 
+def _weight_of(value: Any) -> int:
+    if hasattr(value, "shape") or type(value) in STATES:
+        return int(getattr(value, "size", 0)) + _WEIGHT_OF_A_TABLE
+    return len(value) + 1
+
+
+def _snapshot_of(value: Any) -> Any:
+    if type(value) in STATES:
+        return wire.encode(STATES[type(value)][1](value))
+    return dict(value) if isinstance(value, dict) else value.copy()
+
+
 def _is_as_it_was(value: Any, before: Any) -> bool:
     """Items are compared by identity, since `==` may be anybody's code."""
+    if type(value) in STATES:
+        return bool(_snapshot_of(value) == before)
     if isinstance(value, np.ndarray):
         return value.shape == before.shape and value.tobytes() == before.tobytes()
     if sparse.issparse(value):

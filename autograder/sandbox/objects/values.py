@@ -4,6 +4,7 @@ Building gets parts from the other side, which may be hostile. It runs no code o
 """
 
 import datetime
+import random
 import re
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Sequence
@@ -113,6 +114,30 @@ def _timestamp(fields: list[Any]) -> pd.Timestamp:
     return instant.tz_localize("UTC").tz_convert(zone) if zone else instant
 
 
+def _of_state(kind: type) -> Form:
+    make, read, write = STATES[kind]
+
+    def build(fields: list[bytes]) -> Any:
+        write(made := make(), wire.decode(fields[0]))
+        return made
+
+    return Form(lambda value: [[wire.encode(read(value))]], build, is_mutable=True)
+
+
+# Sources of random numbers: how to make one, and to read and write its state.
+STATES: dict[type, tuple[Callable[..., Any], ...]] = {
+    random.Random: (random.Random, random.Random.getstate, random.Random.setstate),
+    np.random.RandomState: (
+        np.random.RandomState,
+        np.random.RandomState.get_state,
+        np.random.RandomState.set_state,
+    ),
+    np.random.Generator: (
+        np.random.default_rng,
+        lambda source: source.bit_generator.state,
+        lambda source, state: setattr(source.bit_generator, "state", state),
+    ),
+}
 _CLOCK = ("hour", "minute", "second", "microsecond", "tzinfo")
 _EXACT: dict[type, Form] = {
     list: _of_items(list, is_mutable=True),
@@ -146,6 +171,7 @@ _EXACT: dict[type, Form] = {
     datetime.timedelta: _of_fields(datetime.timedelta, "days", "seconds", "microseconds"),
     datetime.timezone: Form(lambda z: [[z.utcoffset(None)]], lambda f: datetime.timezone(*f)),
     ZoneInfo: _of_text(ZoneInfo),
+    **{kind: _of_state(kind) for kind in STATES},
     np.ndarray: Form(_array_parts, _array, is_mutable=True),
     np.matrix: Form(_array_parts, lambda *parts: np.asmatrix(_array(*parts))),
     pd.Series: Form(lambda s: [[_cells(s), s.index, s.name]], lambda f: _series(*f), True),

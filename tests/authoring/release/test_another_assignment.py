@@ -11,8 +11,9 @@ from autograder.authoring.release.build import build_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.student_files import unsolved_release
 from autograder.authoring.release.wording import Wording
-from autograder.authoring.starting import write_starter
+from autograder.authoring.starting import write_assignment
 from autograder.course import load_course
+from autograder.course.layout import student_tools
 from autograder.errors import SetupError
 from autograder.judge.grading import Judge
 from tests.support.bundled import COURSE
@@ -24,7 +25,7 @@ pytestmark = pytest.mark.slow
 class Starter:
     def __init__(self, folder):
         self.folder = folder
-        write_starter(folder)
+        write_assignment(folder, [], None)
 
     @property
     def course(self):
@@ -105,7 +106,10 @@ def test_giving_one_function_does_not_excuse_a_leak_of_another(starter):
 
 def test_only_the_given_files_are_released(starter):
     write_files(starter.folder / "student", {"answers.py": "", "data/labels.tsv": ""})
-    assert set(starter.files()) == {"README.md", "course.json", "test_words.py", "words.py"}
+    tools = {*student_tools(starter.course.assignment), "pytest.ini"} - {"test_words.py"}
+    own = {name for name in starter.files() if not name.startswith("course_grader/")} - tools
+    assert own == {"README.md", "course.json", "test_words.py", "words.py"}
+    assert {"submit.py", ".github/workflows/tests.yml", "tests/selfcheck/plugin.py"} < tools
 
 
 def test_the_handout_follows_the_course_file(starter):

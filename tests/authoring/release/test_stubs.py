@@ -74,11 +74,10 @@ def test_a_mistyped_marker_is_refused(right, wrong):
         stub_of(SOURCE.replace(right, wrong))
 
 
-def test_a_given_function_comes_with_its_own_helpers_and_no_others(tmp_path):
+def test_a_given_function_is_written_and_calls_the_students_own(tmp_path):
     assignment = course(tmp_path, '[assignment]\ngiven = ["precision"]').assignment
     module = {}
     exec(course_stub(assignment, "metrics.py"), module)
-    assert "_ratio" in module and "_paired" not in module
     with pytest.raises(NotImplementedError):
         module["precision"]([1], [1])
     module["confusion_counts"] = lambda *_: (1, 3, 0, 0)

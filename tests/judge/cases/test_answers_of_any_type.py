@@ -22,11 +22,13 @@ COMPARED = {
         "pd.DataFrame({(1, 1): [1], (1, 2): [2]})",
         "pd.DataFrame({(1, 1): [0], (1, 2): [2]})",
     ),
+    "an iterator": ("iter([1, 2])", "iter([1, 3])"),
+    "a fraction": ("Fraction(10**20, 10**20 + 1)", "Fraction(1)"),
     "infinity": ("float('inf')", "0.0"),
     "infinity in an array": ("np.array([1, np.inf])", "np.array([1, 2.0])"),
     "a float, against a huge integer": ("[0.5, np.array([0.5])]", "[0.5, [10**400]]"),
 }
-IMPORTS = "from datetime import date\nimport numpy as np\nimport pandas as pd\n"
+IMPORTS = "from datetime import date\nfrom fractions import Fraction\nimport numpy as np\nimport pandas as pd\n"
 
 
 def assignment(folder, reference, suite):
@@ -61,11 +63,10 @@ def test_these_are_compared(tmp_path, side, outcome):
     ("answer", "argument", "named"),
     [
         ("object()", "1", "object"),
-        ("[1, {'a': iter([])}]", "1", "list_iterator"),
+        ("[1, {'a': iter([len])}]", "1", "builtin_function_or_method"),
         ("pd.Series([1j, None], dtype=object)", "1", "complex"),
         ("{frozenset([1]): 1}", "1", "dict with unusual keys"),
         ("2**20_000", "1", "int"),
-        ("1", "range(3)", "range"),
     ],
 )
 def test_the_rest_is_refused_when_the_suite_is_read(tmp_path, answer, argument, named):

@@ -5,7 +5,6 @@ Whatever it can reach from one, it can read. So most get only their calls and th
 
 import io
 import pickle
-import random
 import sys
 import types
 from collections.abc import Callable, Collection, Iterator
@@ -13,12 +12,9 @@ from pathlib import Path
 from typing import Any
 from unittest import TestCase, mock
 
-import numpy as np
-
 from autograder.sandbox.objects.files import Files
 from autograder.sandbox.objects.peer import Peer
 
-_WITH_METHODS = (random.Random, np.random.Generator, np.random.RandomState, types.SimpleNamespace)
 _NEVER = (types.ModuleType, types.FrameType, types.CodeType, types.TracebackType, TestCase)
 _OURS = ("autograder", "_pytest", "pytest")
 
@@ -53,22 +49,34 @@ class Giver(Peer):
 
     def perform(self, action: str, /, *args: Any, **kwargs: Any) -> Any:
         target = args[0]
-        if self._own.get(self._numbers.get(id(target), -1), self) is not target:
+        if self.own(self._numbers.get(id(target), -1)) is not target:
             raise TypeError("the test did not pass that")
         if action in ("getattr", "setattr", "delattr") and not self._may_reach(target, args[1]):
             raise AttributeError(args[1])
         return super().perform(action, *args, **kwargs)
 
+    def own(self, number: int) -> Any:
+        """A class that was only described may be used if it is the course's. A file's may not."""
+        kind = self.described.get(number)
+        return self._own.get(number, kind if kind and self._is_the_courses(kind) else object())
+
     def _may_reach(self, target: Any, name: Any) -> bool:
         if type(name) is not str or name.startswith("_"):
-            return name in ("__name__", "__qualname__", "__doc__")
+            kind = type(target)
+            is_open = kind is types.SimpleNamespace or self._is_the_courses(kind)
+            return name in ("__name__", "__qualname__", "__doc__") or (
+                name == "__dict__" and is_open
+            )
         if isinstance(target, mock.NonCallableMock):  # `configure_mock` follows any dotted name.
             return not hasattr(mock.MagicMock, name)
         return self._has_methods(target if isinstance(target, type) else type(target))
 
     def _has_methods(self, kind: type) -> bool:
-        if kind in _WITH_METHODS or issubclass(kind, io.IOBase | mock.NonCallableMock):
+        if issubclass(kind, io.IOBase | mock.NonCallableMock | types.SimpleNamespace):
             return True
+        return self._is_the_courses(kind)
+
+    def _is_the_courses(self, kind: type) -> bool:
         module = sys.modules.get(kind.__module__)
         if module is None or kind.__module__ == "__main__":  # The reference's, or a notebook's.
             return True
