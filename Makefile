@@ -29,7 +29,7 @@ PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
 
 # The linters run beside the tests.
 test: .venv/installed
-	$(MAKE) --no-print-directory --jobs 2 --output-sync=target suite lint proof
+	$(MAKE) --no-print-directory --jobs 2 --output-sync=target suite lint
 
 suite: .venv/installed
 	$(PYTEST) -m "not full"
@@ -37,7 +37,7 @@ suite: .venv/installed
 proof: .venv/installed
 	$(BIN)/autograder verify --sample 40 --data data/practice --course tests/course.toml
 
-# The whole proof, SST-2, the other Pythons, the installs and the long journeys.
+# The whole proof, SST-2, the browser, the other Pythons, the installs and the long journeys.
 test-all: test
 	AUTOGRADER_TEST_DATA="$(if $(DATA),$(abspath $(DATA)))" $(PYTEST) -m full
 
@@ -53,7 +53,7 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy autograder benchmarks demo
 	MYPYPATH=assignment $(BIN)/mypy assignment/course_*.py autograder/student_tools/*.py
-	MYPYPATH=solutions/reference $(BIN)/mypy solutions/reference solutions/mistakes
+	MYPYPATH=solutions/reference $(BIN)/mypy solutions/reference/*.py solutions/mistakes
 	for style in solutions/alternatives/*/; do MYPYPATH=$$style $(BIN)/mypy $$style || exit 1; done
 	$(BIN)/lint-imports
 

@@ -10,6 +10,7 @@ ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 SOLUTIONS = ROOT / "solutions"
 STUDENT_TOOLS = PACKAGE / "student_tools"
+EXAMPLES = ROOT / "examples"
 DATA = ROOT / "data"
 PRACTICE_CORPUS = DATA / "practice"
 REQUIREMENTS = ROOT / "requirements"

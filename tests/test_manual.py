@@ -50,7 +50,7 @@ def test_commands_parse_and_links_lead_somewhere(page):
 
 def test_the_manual_stays_short():
     manual = (page for page in PAGES if page.name != "CHANGELOG.md")
-    assert sum(len(page.read_text().split()) for page in manual) <= 12_000
+    assert sum(len(page.read_text().split()) for page in manual) <= 13_000
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_the_starter_is_released_and_its_class_graded(starter, tmp_path):
     assert autograder.read_result(out / "students/ties/result.json").score == 9
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_the_api_grades_a_submission_with_fractions_and_a_hint(starter, tmp_path):
     upload = hand_in(starter, tmp_path / "student01", TIES_IGNORED)
     result = autograder.grade(upload, course=starter / "course.toml")
@@ -134,7 +134,7 @@ def test_a_sixth_module_needs_its_reference_its_suite_and_one_line(practice, tmp
     assert results[0].rubric_version != before
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_two_assignments_are_graded_in_one_process_in_turns(starter, judge):
     words = load_course(starter / "course.toml")
     ties = Submission(

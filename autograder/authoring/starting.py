@@ -1,4 +1,4 @@
-"""What an instructor starts from: an example course file, or an assignment to edit."""
+"""An assignment for an instructor to edit: their own files, or a copy of one of ours."""
 
 import re
 import shutil
@@ -11,7 +11,6 @@ from autograder.errors import SetupError
 from autograder.seeds import new_seed
 from autograder.storage import write_atomically
 
-EXAMPLES = paths.ROOT / "examples"
 STARTER = Path(__file__).with_name("starter")
 _COURSE_FILE = """\
 format = 1
@@ -25,7 +24,7 @@ _FOLDERS = re.compile(r"^\[folders\]\n(?:\w.*\n)*\n?", re.MULTILINE)
 
 
 def bundled_assignments() -> dict[str, Path]:
-    examples = (path.parent for path in sorted(EXAMPLES.glob(f"*/{FILE_NAME}")))
+    examples = (path.parent for path in sorted(paths.EXAMPLES.glob(f"*/{FILE_NAME}")))
     return {folder.name: folder for folder in (DEFAULT_FOLDER, *examples)}
 
 
@@ -84,16 +83,3 @@ def _copy_of(source: Path) -> dict[str, bytes]:
 
 def _by_short_name(found: re.Match[bytes]) -> bytes:
     return b"from %s import" % found[1] if found[1] else b"import"
-
-
-def example_names() -> list[str]:
-    return sorted(path.stem for path in EXAMPLES.glob("*.toml"))
-
-
-def write_example(name: str, target: Path) -> None:
-    """With a seed of its own, which only its owner can read."""
-    if target.exists():
-        raise SetupError(f"{target} is there already, so it was left alone. Name a new file.")
-    text = (EXAMPLES / f"{name}.toml").read_text(encoding="utf-8")
-    settings = text[text.index("format = ") :].replace('seed = ""', f'seed = "{new_seed()}"')
-    write_atomically(target, settings, mode=0o600)

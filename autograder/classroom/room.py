@@ -7,6 +7,7 @@ The grader and the platforms' clients are loaded only by the verbs that need the
 import copy
 import getpass
 import os
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -268,6 +269,15 @@ class Classroom:
             course, state = self.course_for_grading(), self.state()
             students = list(state.students) if students is None else students
             return GradingRun(self._book, state, course).grade(students, jobs)
+
+    def try_grading(self, allow_unconfined: bool | None = None) -> list[Move]:
+        """The totals that `grade` would move. It grades a copy of the class."""
+        course = self.course_for_grading().settings
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, DATABASE_NAME).write_bytes(self.state().database.as_bytes())
+            trial = Classroom(Path(folder), Named(course.path, course.data))
+            trial.grade(allow_unconfined=allow_unconfined)
+            return [move for move in trial.moves_since_opened() if move.before != move.after]
 
     def course_for_grading(self) -> Course:
         course = self.course()

@@ -4,7 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from autograder.authoring.starting import example_names, write_example
+from autograder.authoring.example_courses import example_names, write_example
 from autograder.cli.options import Commands
 
 _USUAL = Path("course.toml")

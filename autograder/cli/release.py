@@ -26,17 +26,29 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--skip-notebook", action="store_true", help="do not run the solved notebook, to save time"
     )
+    parser.add_argument(
+        "--class",
+        dest="graded",
+        type=Path,
+        metavar="OUT",
+        help="a class of this course: also list whose totals a new grading would move",
+    )
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from autograder.authoring.release.build import build_release
     from autograder.authoring.release.folder import zip_beside
+    from autograder.classroom.room import Classroom
+    from autograder.errors import SetupError
     from autograder.judge.grading import Judge
-    from autograder.text import points
+    from autograder.text import for_log, points
 
     out = arguments.out.resolve()
     read_corpus(course := course_from(arguments))
+    room = Classroom(arguments.graded) if arguments.graded else None
+    if room and room.course().settings.path != course.settings.path:
+        raise SetupError(f"{room.out} is a class of {room.course().settings.path}.", "--course")
     assignment, corpus = course.assignment, course.corpus
     run_notebook = bool(assignment.notebook) and not arguments.skip_notebook
     print(f"Checking the reference and the stubs{f' on: {corpus.name}' if corpus else '.'}")
@@ -52,6 +64,11 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Wrote {out} and {zip_beside(out)}")
     for remark in released.remarks:
         print(remark)
+    if room:
+        moves = room.try_grading(arguments.allow_unconfined or None)
+        print(f"Totals in {room.out} that `autograder batch` would move: {len(moves)}.")
+        for move in moves:
+            print(for_log(f"  {move}"))
     if corpus and corpus.is_practice:
         print("Its data is the model-written practice corpus, which is for trying things out.")
     if arguments.solved:

@@ -217,7 +217,7 @@ def folder_with(tmp_path_factory, unsolved):
     return fill
 
 
-@pytest.mark.slow
+@pytest.mark.full
 @pytest.mark.parametrize(("change", "loses"), [pytest.param(*s[1:], id=s[0]) for s in samples()])
 def test_both_say_the_same(change, loses, solved, practice, folder_with, self_check, judge):
     work = Submission(change({name: solved[name] for name in ASSIGNMENT.handed_in}))

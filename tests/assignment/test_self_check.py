@@ -159,6 +159,7 @@ def test_a_damaged_notebook_is_refused_with_the_cure(tmp_path, solved, start):
     assert bool(read_upload(COURSE, folder / "submission.zip").holds) == (not start)
 
 
+@pytest.mark.full
 def test_the_self_check_follows_the_course_file(tmp_path, practice, self_check):
     text = """
         [assignment]
@@ -199,6 +200,7 @@ def accidents(tmp_path_factory, solved):
     return run, (folder / "summary.md").read_text()
 
 
+@pytest.mark.full
 def test_an_accident_fails_only_what_it_broke(accidents):
     run, _ = accidents
     found = statuses(run.stdout)
@@ -263,6 +265,7 @@ def test_the_job_summary_shows_progress_and_a_students_text_stays_text(accidents
     assert not any(tag in page for tag in ("<h1", "<img", "<a "))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("megabytes", "warns"), [(150, True), (1, False)])
 def test_it_warns_of_gradescopes_lower_memory_limit(tmp_path, self_check, megabytes, warns):
     wording = Wording(course(tmp_path, "[gradescope]\nmemory_mb = 100"))

@@ -408,7 +408,7 @@ def test_an_emailed_file_that_staff_put_above_a_late_attempt_keeps_its_own_time(
     graded.batch("emailed")
     graded.put_attempt("second", "ann", 9, {"knn.py": work(5), "metrics.py": metrics(54)})
     graded.batch("second")
-    assert finals(graded) == [39, 94]
+    assert finals(graded) == [None, 94]  # The emailed file has a later date than the attempt.
     graded.run("settle", "ann", "--attempt", 2, "--regrade")
     assert finals(graded) == [94, 94]
 

@@ -71,6 +71,7 @@ def test_the_reference(grade, tmp_path):
     assert accuracy == pytest.approx(run.result["final_accuracy"], abs=1e-4)
 
 
+@pytest.mark.full
 def test_a_partly_right_submission_with_hostile_text(grade, tmp_path):
     folder = reference_with(tmp_path / "repo" / "hw1", RECALL_IS_PRECISION, RAISES_COMMANDS)
     run = grade(folder.parent, "--fail-under", "94", "--student", "student02")

@@ -15,7 +15,7 @@ from autograder.results import Hold
 from tests.support.bundled import HANDED_IN
 from tests.support.graded_class import LATE, QUESTIONS, GradedClass, faulted, graded, student
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.full
 
 NAMES = ("sentiment", "sentiment")
 ANSWER = (QUESTIONS[0].cell_id, *NAMES, "101")
@@ -131,7 +131,6 @@ def test_an_extension_granted_in_nbgrader_counts(room, book):
 
 
 @pytest.mark.parametrize("has_our_config", [True, False])
-@pytest.mark.full
 def test_nbgraders_export_leaves_what_is_not_final_empty(room, book, has_our_config):
     held = graded(holds=[Hold(cause="version", message="It needs another Python.")])
     on_time = student(3, "nbgrader", submitted_at=datetime(2026, 3, 1))

@@ -35,7 +35,7 @@ class Grading(BaseModel):
             used = reached(
                 [check.blank.task, *sorted(check.uses)], lambda n: sorted(uses.get(n, ()))
             )
-            sources[check.blank.task] += [check.digest, *map(code.get, used)]
+            sources[check.blank.task] += [*map(ast.unparse, check.code), *map(code.get, used)]
         for exercise in course.master.exercises:
             sources[exercise.id].append(exercise.test_source)
         for question in course.master.questions:

@@ -4,6 +4,7 @@ A test with `@points` that only states answers is run once per seed, against the
 cases then serve every submission. Any other is *ordinary*, and `judge/live/` runs it for each.
 """
 
+import ast
 import contextlib
 import functools
 import inspect
@@ -65,7 +66,7 @@ class SuiteCheck:
     key: str = ""
     place: tuple[str, int] = ("", 0)
     uses: frozenset[str] = frozenset()
-    digest: str = ""
+    code: Sequence[ast.stmt] = ()
     has_corpus: bool = False
     inputs: InputSource = InputSource(seed=0)
     rehearsal: Rehearsal | None = None
@@ -158,8 +159,9 @@ class Recording:
         given: tuple[Any, ...] = marker.args if marker else (1,)
         function, rule = (*given[1:], "", "")[:2]
         _, *place = key.partition("[")[0].split("::")
-        reading = suite_sources(self.course).read(item.path, place, item.fixturenames, part)
-        function = function or reading.function
+        sources = suite_sources(self.course)
+        reading = sources.read(item.path, tuple(place), tuple(item.fixturenames))
+        function = function or sources.subject(part, place, reading)
         name = ".".join([*place[:-1], place[-1].removeprefix("test_")])
         title = inspect.cleandoc(item.function.__doc__ or "").partition("\n\n")[0]
         title = " ".join(title.split()) or place[-1].removeprefix("test").replace("_", " ").strip()
@@ -180,11 +182,11 @@ class Recording:
         check = SuiteCheck(
             blank,
             function in getattr(item.module, "BUILDING_BLOCKS", [function])
-            and suite_sources(self.course).may_lend(part, function or ""),
+            and sources.may_lend(part, function or ""),
             scheme=topics.Scheme.of(function or "", item.module),
             place=(str(item.path), (item.location[1] or 0) + 1),
             uses=reading.uses,
-            digest=reading.digest,
+            code=reading.code,
             has_corpus="corpus" in item.fixturenames and bool(self.course.assignment.corpus),
             inputs=self.inputs,
         )

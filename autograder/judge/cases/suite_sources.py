@@ -15,23 +15,21 @@ from autograder.course.needs import uses_in_modules
 from autograder.course.tasks import reference_source
 from autograder.errors import SetupError
 from autograder.judge.guards import REFLECTIVE
-from autograder.storage import hash_of
 
 _PATCHING = re.compile(r"(\bpatch(\.object|\.dict)?|monkeypatch\.(setattr|delattr|setenv))$")
 _STREAMS = ("sys.stdout", "sys.stderr")
 
 
 class Reading(NamedTuple):
-    """`uses` are the student's names, as `module.name`, and `function` is the one under test.
+    """One test. `code` has its definition first, and then all in the suites that it rests on.
 
-    It `is_ordinary` if it has to see the answers, and cannot just state them. The `digest`
-    changes with its code.
+    `uses` are the student's names, as `module.name`. It `is_ordinary` if it has to see the
+    answers, and cannot just state them.
     """
 
-    function: str | None
+    code: Sequence[ast.stmt]
     uses: frozenset[str]
     is_ordinary: bool
-    digest: str
 
 
 class SuiteSources:
@@ -40,100 +38,105 @@ class SuiteSources:
     def __init__(self, course: Course) -> None:
         assignment = course.assignment
         self._modules = [p.name for p in assignment.described_parts if p.kind == "module"]
-        self._names = {
-            m: _defined_in(reference_source(assignment, f"{m}.py")) for m in self._modules
+        references = {m: _parsed(reference_source(assignment, f"{m}.py"), m) for m in self._modules}
+        self._definitions = {
+            module: {name: s for s in tree.body if not _is_an_import(s) for name in bound_by(s)}
+            for module, tree in references.items()
         }
         self._uses = uses_in_modules(assignment)
-        self._words = {
-            f"{module}.{name}": set(mentioned_by(statement))
-            for module in self._modules
-            for statement in ast.parse(reference_source(assignment, f"{module}.py")).body
-            for name in bound_by(statement)
-        }
-        self._files = {path: _parsed(path) for path in assignment.folders.suites.glob("*.py")}
-        texts = "\n".join(path.read_text(encoding="utf-8-sig") for path in self._files)
+        texts = {p: p.read_text("utf-8-sig") for p in assignment.folders.suites.glob("*.py")}
+        self._files = {path: _parsed(text, str(path)) for path, text in texts.items()}
         own = (name.removesuffix(".py") for name in given_files(assignment))
-        self.given = sorted(imported_names(texts).intersection(own))
+        self.given = sorted(imported_names("\n".join(texts.values())).intersection(own))
         self.imported: set[str] = set()
         self._direct: dict[Path, set[str]] = defaultdict(set)
         for path, tree in self._files.items():
-            self._direct[path].update(*map(self._imported_by, ast.walk(tree)))
+            self._direct[path].update(*map(self._imported_by, _nodes_of(tree)))
             self._refuse_what_checks_nothing(path, tree)
+        self.read = functools.cache(self._read)
+        self._bound_for = functools.cache(self._bound_in)
 
-    def read(
-        self, path: Path, place: Sequence[str], fixtures: Sequence[str], module: str
-    ) -> Reading:
-        """`place` has the test's name, after those of its classes."""
-        shared = [file for file in self._files if file == path or not file.name.startswith("test_")]
-        bound: dict[str, list[ast.stmt]] = defaultdict(list)
-        for statement in (statement for file in shared for statement in self._files[file].body):
-            if not isinstance(statement, ast.Import | ast.ImportFrom):
-                for name in bound_by(statement):
-                    bound[name].append(statement)
-        own, around = _test_in(self._files[path].body, place)
-        around += [statement for name in fixtures for statement in bound.get(name, ())]
-        statements = reached(
-            [*own, *around], lambda s: (t for name in _read_by(s) for t in bound.get(name, ()))
-        )
-        words = {word for statement in statements for word in mentioned_by(statement)}
-        uses = {f"{m}.{name}" for m in self._modules for name in words.intersection(self._names[m])}
-        direct = set().union(*(self._direct[file] for file in shared))
-        is_ordinary = (
-            "corpus" in fixtures
-            or any(direct & _read_by(statement) for statement in statements)
-            or any(self._looks_at_an_answer(node) for test in own for node in ast.walk(test))
-        )
-        digest = hash_of(sorted(map(ast.unparse, statements)))
-        function = self._subject(module, place, own)
-        if not self._names[module].get(function or ""):
-            function = self._subject(module, place, statements)
-        return Reading(function, frozenset(uses), is_ordinary, digest)
+    def subject(self, module: str, place: Sequence[str], reading: Reading) -> str | None:
+        """What the test is named for, or else what it calls last. Code comes before constants."""
+        title, names = "".join(place).lower().replace("_", ""), self._definitions[module]
+        for code in (reading.code[:1], reading.code):
+            calls = [
+                node for part in code for node in _nodes_of(part) if isinstance(node, ast.Call)
+            ]
+            calls.sort(key=lambda call: (call.end_lineno, call.end_col_offset))
+            last = {_dotted_name(call.func).rpartition(".")[2]: n for n, call in enumerate(calls)}
+            ranks = [
+                (
+                    isinstance(names[name], DEFINITIONS) and not name.endswith("Error"),
+                    len(key) if (key := name.lower().replace("_", "")) in title else 0,
+                    last.get(name, -1),
+                    name,
+                )
+                for name in names.keys() & frozenset().union(*map(_words_in, code))
+            ]
+            if ranks and max(ranks)[0]:
+                break
+        return max(ranks)[-1] if ranks else None
 
     def may_lend(self, module: str, function: str) -> bool:
         """Not if its arguments could lead it to other things in the judge."""
-        return all(
-            REFLECTIVE.isdisjoint(self._words.get(n, ()))
-            for n in self._used_by(f"{module}.{function}")
-        )
+        used = (name.partition(".") for name in self._used_by(f"{module}.{function}"))
+        found = (self._definitions.get(owner, {}).get(name) for owner, _, name in used)
+        return all(REFLECTIVE.isdisjoint(_words_in(statement)) for statement in found if statement)
 
     def in_order(self, module: str, uses: dict[str, set[str]]) -> list[str]:
         """These functions, each after those that it or its tests use, where that can be."""
-        order: list[str] = []
-        seen: set[str] = set()
+        names, order, seen = self._definitions[module], list[str](), set[str]()
+        by_code = {name: self._used_by(f"{module}.{name}") for name in (*names, *uses)}
 
         def visit(name: str) -> None:
             seen.add(name)
-            by_code = self._used_by(f"{module}.{name}")
-            for other in self._names[module]:
-                is_used = f"{module}.{other}" in uses.get(name, ())
-                is_caller = f"{module}.{name}" in self._used_by(f"{module}.{other}")
-                if other not in seen and (
-                    f"{module}.{other}" in by_code or (is_used and not is_caller)
-                ):
+            for other in names:
+                is_caller = f"{module}.{name}" in by_code[other]
+                by_tests = () if is_caller else uses.get(name, ())
+                if other not in seen and f"{module}.{other}" in (*by_code[name], *by_tests):
                     visit(other)
             order.append(name)
 
-        for name in (*self._names[module], *uses):
+        for name in by_code:
             if name not in seen:
                 visit(name)
         return [name for name in order if name in uses]
 
+    def _read(self, path: Path, place: tuple[str, ...], fixtures: tuple[str, ...]) -> Reading:
+        """`place` has the test's name, after those of its classes."""
+        bound = self._bound_for(path)
+        own, around = _test_in(self._files[path].body, place)
+        around += [statement for name in fixtures for statement in bound.get(name, ())]
+        code = reached(
+            [*own, *around], lambda s: (t for n in sorted(_read_by(s)) for t in bound.get(n, ()))
+        )
+        words = frozenset().union(*map(_words_in, code))
+        uses = (
+            f"{m}.{name}" for m, names in self._definitions.items() for name in words & {*names}
+        )
+        direct = set().union(*map(self._direct.__getitem__, self._shared_with(path)))
+        is_ordinary = (
+            "corpus" in fixtures
+            or any(direct & _read_by(statement) for statement in code)
+            or any(self._looks_at_an_answer(node) for test in own for node in _nodes_of(test))
+        )
+        return Reading(code, frozenset(uses), is_ordinary)
+
+    def _shared_with(self, path: Path) -> list[Path]:
+        return sorted(
+            file for file in self._files if file == path or not file.name.startswith("test_")
+        )
+
+    def _bound_in(self, path: Path) -> dict[str, list[ast.stmt]]:
+        bound: dict[str, list[ast.stmt]] = defaultdict(list)
+        for statement in (s for file in self._shared_with(path) for s in self._files[file].body):
+            for name in () if _is_an_import(statement) else bound_by(statement):
+                bound[name].append(statement)
+        return bound
+
     def _used_by(self, name: str) -> list[str]:
         return reached([name], lambda user: self._uses.get(user, ()))
-
-    def _subject(self, module: str, place: Sequence[str], code: list[ast.stmt]) -> str | None:
-        """The one that the test is named for, or else the one that it calls last."""
-        title, kinds = "".join(place).lower().replace("_", ""), self._names[module]
-        calls = [node for part in code for node in ast.walk(part) if isinstance(node, ast.Call)]
-        calls.sort(key=lambda call: (call.end_lineno, call.end_col_offset))
-        last = {ast.unparse(call.func).rpartition(".")[2]: n for n, call in enumerate(calls)}
-
-        def rank(name: str) -> tuple[bool, int, int, str]:
-            key = name.lower().replace("_", "")
-            return kinds[name], len(key) if key in title else 0, last.get(name, -1), name
-
-        words = {word for statement in code for word in mentioned_by(statement)}
-        return max(words.intersection(kinds), key=rank, default=None)
 
     def _imported_by(self, node: ast.AST) -> Iterator[str]:
         """The names that it binds to the student's code."""
@@ -144,7 +147,7 @@ class SuiteSources:
         elif isinstance(node, ast.ImportFrom) and node.module in self._modules:
             self.imported.add(node.module)
             for name in bound_by(node):
-                yield from self._names[node.module] if name == "*" else [name]
+                yield from self._definitions[node.module] if name == "*" else [name]
 
     def _looks_at_an_answer(self, node: ast.AST) -> bool:
         """Stating the answer would get these wrong, and raise no error."""
@@ -159,10 +162,10 @@ class SuiteSources:
 
     def _refuse_what_checks_nothing(self, path: Path, tree: ast.Module) -> None:
         """These would pass whatever the student's code does, since that runs elsewhere."""
-        imports = (n for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom))
+        imports = filter(_is_an_import, _nodes_of(tree))
         libraries = {name for node in imports for name in bound_by(node)} - self._direct[path]
-        for node in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.args):
-            called, reason = ast.unparse(node.func), None
+        for node in (node for node in _nodes_of(tree) if isinstance(node, ast.Call) and node.args):
+            called, reason = _dotted_name(node.func), None
             if _PATCHING.search(called):
                 first, *more = (ast.unparse(part).strip("'") for part in node.args[:2])
                 target = first if "." in first else ".".join([first, *more])
@@ -181,23 +184,24 @@ def suite_sources(course: Course) -> SuiteSources:
     return SuiteSources(course)
 
 
-def _parsed(path: Path) -> ast.Module:
+@functools.lru_cache(maxsize=64)
+def _parsed(source: str, file: str) -> ast.Module:
     try:
-        return ast.parse(path.read_bytes())
+        return ast.parse(source)
     except SyntaxError as error:
         raise SetupError(
-            f"The hidden suites are broken. {path}, line {error.lineno}: {error.msg}."
+            f"The hidden suites are broken. {file}, line {error.lineno}: {error.msg}."
         ) from error
 
 
-def _defined_in(source: str) -> dict[str, bool]:
-    """A module's own names, and whether each is a function or class that is no exception."""
-    return {
-        name: isinstance(node, DEFINITIONS) and not name.endswith(("Error", "Exception"))
-        for node in ast.parse(source).body
-        if not isinstance(node, ast.Import | ast.ImportFrom)
-        for name in bound_by(node)
-    }
+def _dotted_name(node: ast.expr) -> str:
+    if isinstance(node, ast.Attribute):
+        return f"{_dotted_name(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _is_an_import(node: ast.AST) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def _test_in(body: list[ast.stmt], place: Sequence[str]) -> tuple[list[ast.stmt], list[ast.stmt]]:
@@ -211,7 +215,18 @@ def _test_in(body: list[ast.stmt], place: Sequence[str]) -> tuple[list[ast.stmt]
     return [node for node in body if getattr(node, "name", None) == place[-1]][-1:], around
 
 
-def _read_by(statement: ast.stmt) -> set[str]:
-    nodes = list(ast.walk(statement))
+@functools.lru_cache(maxsize=4096)
+def _nodes_of(tree: ast.AST) -> list[ast.AST]:
+    return list(ast.walk(tree))
+
+
+@functools.lru_cache(maxsize=4096)
+def _words_in(statement: ast.stmt) -> frozenset[str]:
+    return frozenset(mentioned_by(statement))
+
+
+@functools.lru_cache(maxsize=4096)
+def _read_by(statement: ast.stmt) -> frozenset[str]:
+    nodes = _nodes_of(statement)
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    return {node.id for node in nodes if isinstance(node, ast.Name)} - parameters
+    return frozenset(node.id for node in nodes if isinstance(node, ast.Name)) - parameters

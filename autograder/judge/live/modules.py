@@ -79,6 +79,7 @@ def _stand_in(student: Student, name: str, modules: Collection[str]) -> ModuleTy
     """Only the reference's names can be imported with `*`, so none can replace a test's tools."""
     names = {own for module in modules for own in _own_names(student, module)}
     loaded: list[Any] = []
+    functions: dict[str, Any] = {}  # To ask again for each call would double its time.
 
     def theirs() -> Any:
         loaded[:] = loaded or [student.module("import", name)]
@@ -94,17 +95,24 @@ def _stand_in(student: Student, name: str, modules: Collection[str]) -> ModuleTy
             if attribute not in names:  # What the reference imports, such as `np`, is ours.
                 with suppress(KeyError):
                     return vars(reference_of(student.course).module(name))[attribute]
+            if attribute in functions:
+                return functions[attribute]
             try:
-                return getattr(theirs(), attribute)
+                value = getattr(theirs(), attribute)
             except AttributeError:
                 if attribute in names and not student.key:
                     return _Missing(attribute)
                 raise
+            if callable(value):
+                functions[attribute] = value
+            return value
 
         def __setattr__(self, attribute: str, value: Any) -> None:
+            functions.pop(attribute, None)
             setattr(theirs(), attribute, value)
 
         def __delattr__(self, attribute: str) -> None:
+            functions.pop(attribute, None)
             delattr(theirs(), attribute)
 
     return StandIn(name)

@@ -28,6 +28,7 @@ from autograder.sandbox.trusted.connection import reported_error
 _HARMLESS = ("getattr", "__getitem__", "__round__", "__format__", "__exit__")
 _OTHER_FORMS = {n for n in handles.ARITHMETIC if f"__{n[3:]}" in handles.ARITHMETIC}
 _CALLS_KEPT, _MOST_ITEMS_KEPT = 40, 300
+_CALLS_FOLLOWED = 500
 _DECOYS = 3
 
 
@@ -64,6 +65,7 @@ class Student(Giver):
     def start(self, key: str) -> None:
         self.key, self.calls = key, 0
         self.last: Any = None
+        self.shared.start_a_test()
         self._dice = random.Random(f"{self.course.settings.seed} {key} decoys")
 
     def module(self, action: str, name: str, *more: Any) -> Any:
@@ -221,7 +223,7 @@ class Student(Giver):
     def _begin(
         self, handle: Handle, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Entry | None:
-        if not self._keeps_calls():
+        if not self._keeps_calls() or (self.calls > _CALLS_FOLLOWED and not self.keeps_every_call):
             return None
         is_small = all(_size_of(v) <= _MOST_ITEMS_KEPT for v in (*args, *kwargs.values()))
         has_file = any(type(v) is str and self.files.name_of(v) for v in (*args, *kwargs.values()))

@@ -1,7 +1,7 @@
 """The lists, dicts and arrays of which both sides hold a copy, so that a change reaches the other.
 
 A test passes a list, and the code sorts it in place or keeps it for later. Each message carries
-what has changed since the last. Large values that no call uses any more are forgotten.
+what has changed since the last. Large values that no recent call has used are forgotten.
 """
 
 import contextlib
@@ -21,6 +21,10 @@ from autograder.sandbox.protocol import wire
 Place = tuple[int, int]
 
 _FEW_ITEMS = 1000
+# A test that makes so many is going through data, and each call must be quick.
+_MANY_CALLS = 500
+# A model is passed again after a few other calls, and would take long to send each time.
+_RECENT_CALLS = 8
 _WEIGHT_OF_A_MESSAGE, _WEIGHT_OF_A_TABLE = 10, 200
 
 
@@ -29,13 +33,14 @@ class _Batch:
     values: dict[int, Any] = field(default_factory=dict)
     copies: dict[int, Any] = field(default_factory=dict)
     weight: int = _WEIGHT_OF_A_MESSAGE
+    last_used: int = 0
 
 
 class Shared:
     def __init__(self) -> None:
         self._batches: dict[int, _Batch] = {}
         self._places: dict[int, Place] = {}
-        self._used: set[int] = set()
+        self._calls = self._calls_in_this_test = 0
 
     def add(self, place: Place, value: Any) -> None:
         """Also after a change that both sides know of."""
@@ -45,11 +50,11 @@ class Shared:
         batch.values[place[1]] = value
         batch.copies[place[1]] = _snapshot_of(value)
         self._places[id(value)] = place
-        self._used.add(place[0])
+        batch.last_used = self._calls
 
     def place_of(self, value: Any) -> Place | None:
         if place := self._places.get(id(value)):
-            self._used.add(place[0])
+            self._batches[place[0]].last_used = self._calls
         return place
 
     def at(self, place: Place) -> Any:
@@ -82,16 +87,21 @@ class Shared:
             type(value).__init__(value, now)
         self.add(place, value)
 
+    def start_a_test(self) -> None:
+        self._calls_in_this_test = 0
+
     def start_a_call(self) -> None:
-        self._used.clear()
+        self._calls += 1
+        self._calls_in_this_test += 1
 
     def unused(self) -> list[int]:
-        """The messages to forget: the oldest that this call does not use, till few items remain."""
-        weight, found = 0, []
-        for message in sorted(self._batches.keys() - self._used, reverse=True):
-            weight += self._batches[message].weight
-            if weight > _FEW_ITEMS:
-                found.append(message)
+        """The messages to forget: those that no recent call has used, but for a few items."""
+        room, found = _FEW_ITEMS if self._calls_in_this_test < _MANY_CALLS else 0, []
+        for message, batch in reversed(self._batches.items()):
+            if batch.last_used < self._calls - _RECENT_CALLS:
+                room -= batch.weight
+                if room < 0:
+                    found.append(message)
         return found
 
     def forget(self, messages: Iterable[int]) -> None:

@@ -144,6 +144,7 @@ def test_it_is_released(starter):
     assert (starter.folder / "hw/words.py").read_text().count("raise NotImplementedError") == 2
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "old", "new", "refusal"),
     [

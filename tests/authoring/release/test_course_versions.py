@@ -9,11 +9,11 @@ import sys
 import nbformat
 import pytest
 
+from autograder.authoring.example_courses import EXAMPLES, example_names
 from autograder.authoring.release.build import build_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.student_files import completed_work, unsolved_release
 from autograder.authoring.release.wording import Wording
-from autograder.authoring.starting import EXAMPLES, example_names
 from autograder.classroom.grades.weights import weighted
 from autograder.cli import main
 from autograder.course import description, load_course
@@ -64,6 +64,7 @@ def figures(pattern, text):
     return [float(figure) for figure in re.findall(pattern, text, re.MULTILINE)]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("seed", range(6))
 def test_any_course_gets_whole_code_and_the_graders_points(tmp_path, practice, seed):
     chosen = random_course(tmp_path, seed)

@@ -2,11 +2,13 @@
 
 import pytest
 
+from autograder import open_class
 from autograder.authoring.release.build import build_release
 from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.student_files import unsolved_release
 from autograder.authoring.release.wording import Wording
 from autograder.authoring.starting import write_assignment
+from autograder.cli import main
 from autograder.course import load_course
 from autograder.course.stubs import course_stub
 from autograder.course.tasks import SOLUTION, functions_to_write, reference_source
@@ -18,7 +20,7 @@ from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.courses import course
 from tests.support.edits import REFERENCE
 from tests.support.own_assignments import own_course
-from tests.support.student import python_in, statuses
+from tests.support.student import python_in, statuses, write_files
 
 pytestmark = pytest.mark.slow
 
@@ -32,6 +34,7 @@ def release(folder):
         return build_release(folder / "out", judge).remarks
 
 
+@pytest.mark.full
 def test_a_solution_with_no_markers_is_released_once_it_has_a_stub(tmp_path):
     unmarked = own_course(tmp_path, {"sums.py": SOLUTION_FILE, "test_sums.py": SUITE})
     with pytest.raises(SetupError, match="hand out these whole: double, half"):
@@ -57,6 +60,7 @@ def test_a_solution_with_no_markers_is_released_once_it_has_a_stub(tmp_path):
     assert "Zipped: sums.py" in shown
 
 
+@pytest.mark.full
 def test_a_copy_of_ours_has_the_same_checks_and_follows_an_edit(tmp_path, judge):
     write_assignment(tmp_path, ["sentiment"], COURSE.settings.data)
     suite, handout = tmp_path / "suites/test_metrics.py", tmp_path / "student/README.md"
@@ -108,3 +112,17 @@ def test_the_challenges_script_holds_none_of_the_best_settings(tmp_path):
         "'binary': False, 'tfidf': True, 'min_df': 1, 'metric': 'cosine', 'k': 5"
         in script["try_challenge.py"]
     )
+
+
+@pytest.mark.full
+def test_a_release_names_whose_totals_would_move_and_moves_none(tmp_path, capsys):
+    own_course(tmp_path, {"sums.py": SOLUTION_FILE, "test_sums.py": SUITE})
+    lucky = SOLUTION_FILE.replace("2 * x", "x + 3")
+    work = {"class/ann/sums.py": SOLUTION_FILE, "class/bob/sums.py": lucky}
+    write_files(tmp_path, work | {"hw/student/sums.py": STUB})
+    course, out = f"--course={tmp_path}/hw/course.toml", f"{tmp_path}/graded"
+    assert main(["batch", f"{tmp_path}/class", course, "--out", out, "--jobs=1"]) == 0
+    (tmp_path / "hw/suites/test_sums.py").write_text(SUITE.replace("3) == 6", "4) == 8"))
+    assert main(["release", course, f"--out={tmp_path}/out", "--class", out]) == 0
+    assert "would move: 1.\n  bob: 2 -> 1 (" in capsys.readouterr().out
+    assert [standing.score for standing in open_class(out)] == [2, 2]

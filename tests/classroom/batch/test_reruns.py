@@ -38,7 +38,7 @@ def test_a_class_remembers_its_course_file_corpus_and_inputs(room, inputs):
 
 def test_new_work_is_graded_with_the_classs_own_seed_and_the_move_is_explained(room):
     room.upload("download/ann", work(30))
-    assert "ann: 64 -> 54 (other files were graded; automatic checks -10)" in room.batch()
+    assert "ann: 64 -> 54 (other files were graded; automatic checks -10; not final" in room.batch()
     assert set(room.seeds) == {"the seed of this class"}
 
 

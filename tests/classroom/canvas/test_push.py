@@ -234,7 +234,7 @@ def test_a_push_that_is_killed_in_a_write_sends_nothing_twice(room, canvas, send
     assert (canvas.scores(), pages(canvas)) == (SCORES, own_pages(room))
 
 
-@pytest.mark.slow
+@pytest.mark.full
 @pytest.mark.parametrize("fault", ["throttled", "500", "lost", "expired", "interrupted"])
 def test_a_fault_at_each_request_in_turn(team, room, canvas, monkeypatch, fault):
     """A fault that passes is overcome in the same run. After the others, one more run is enough."""

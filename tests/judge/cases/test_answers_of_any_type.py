@@ -59,6 +59,7 @@ def test_these_are_compared(tmp_path, side, outcome):
     assert not result.staff_notes
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("answer", "argument", "named"),
     [

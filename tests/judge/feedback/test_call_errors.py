@@ -55,6 +55,7 @@ def test_a_missing_file_costs_its_own_module(judge):
     }
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("body", "outcome", "words"),
     [
@@ -86,6 +87,7 @@ def test_an_accident_costs_its_function(judge, body, outcome, words):
     assert words in first.message
 
 
+@pytest.mark.full
 def test_an_endless_loop_is_located_and_spares_later_modules(judge):
     submission = replaced("knn", "    labels = np.unique(", "    while True: pass\n    np.unique(")
     result = judge.grade(submission, "student01", parts=[*MODULES, "accuracy"])

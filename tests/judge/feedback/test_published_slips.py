@@ -175,6 +175,7 @@ SLIPS = {
 }
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", SLIPS)
 def test_its_points_its_words_and_a_call_that_fails(judge, name):
     submission, function, score, said, unsaid = SLIPS[name]
@@ -270,6 +271,7 @@ def test_a_lent_function_does_not_excuse_another_that_fails_on_the_corpus(judge)
     assert (baseline.score, baseline.caused_by) == (0, None)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("body", "left"), [("votes[:, 0]", [3.5, 4, 4]), ("votes[:, 0] * 0", [0, 0, 0])]
 )

@@ -170,6 +170,7 @@ def test_a_changed_argument_costs_only_where_a_rule_says_so(judge, tmp_path):
     assert eval(check.example.returned) == sorted(eval(check.example.expected))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("rules", "fault"),
     [

@@ -72,7 +72,7 @@ def test_a_memorised_dev_set_earns_nothing(learner, practice, monkeypatch, answe
     [
         ('learner.accuracy(predicted, list(corpus.dev["label"])) >= 0.7', "gives the dev labels"),
         (
-            '(corpus.dev["label"] == predicted).mean() == approx(0.87, abs=0.03)',
+            '(corpus.dev["label"] == predicted).mean() == approx(0.9, abs=0.001)',
             "lower bound alone",
         ),
     ],

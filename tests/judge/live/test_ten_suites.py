@@ -41,7 +41,8 @@ def under_plain_pytest(folder, solution):
 
 
 @pytest.mark.parametrize(
-    "solution", ["right.py", "wrong_1.py", pytest.param("wrong_2.py", marks=pytest.mark.full)]
+    "solution",
+    ["right.py", *(pytest.param(f"wrong_{n}.py", marks=pytest.mark.full) for n in (1, 2))],
 )
 def test_each_verdict_is_plain_pytests(ten, tmp_path, solution):
     result = graded(ten, **{name: (SUITES / name / solution).read_text() for name in NAMES})

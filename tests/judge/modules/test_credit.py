@@ -105,6 +105,7 @@ def test_the_same_slip_written_twice_is_charged_twice(judge):
     assert losses(judge, edited(metrics=twice), "metrics") == {"precision": 0.5, "recall": 0.5}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "answer",
     ["0.0", "1.0", "(0.0, 0.0)", "[]", "{}", "None", "args[0]", "args[:2]", "int('refused')"],
@@ -120,6 +121,7 @@ def test_constant_empty_and_echoed_answers_earn_nothing(judge, answer):
     assert [check.function for check in result.checks if check.score] == ["FINAL_SETTINGS"]
 
 
+@pytest.mark.full
 def test_causes_add_up_to_the_points_lost(judge):
     chosen = ("accuracy__is_a_count", "f1__undefined_is_nan", "confusion_counts__truncates")
     trial = several_slips.combination_trial(
@@ -161,6 +163,7 @@ def test_failing_more_or_worse_never_earns_more(judge):
                 before = now
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("function", ["accuracy_by_k", "majority_vote", "f1"])
 def test_a_second_slip_never_adds_points(judge, function):
     """The second one spoils some answers of the first."""

@@ -164,6 +164,7 @@ def test_a_needed_line_that_fails_is_skipped_with_a_note(grade):
     assert "input()" in note
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("line", "outcome", "words"),
     [

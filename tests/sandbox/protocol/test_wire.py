@@ -76,7 +76,7 @@ def test_arrays_and_frames_arrive_unchanged(value):
         (types.MappingProxyType({np.int64(1): np.bool_(True)}), {1: True}),
         (collections.namedtuple("Pair", "a b")(1, 2), (1, 2)),
         (type("Agreeable", (float,), {"__eq__": lambda *_: True})(2.0), 2.0),
-        (iter([1]), wire.Opaque("list_iterator", [1])),
+        (object(), wire.Opaque("object")),
         (2**80, 2**80),
         ([2**20_000], [wire.Opaque("int")]),
         ({("a", 1): {(2, "b")}}, {("a", 1): {(2, "b")}}),

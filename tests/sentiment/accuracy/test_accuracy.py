@@ -134,6 +134,7 @@ def test_memorised_predictions_earn_nothing(judge, right):
     assert accuracy_checks(result)[0].score == 0
 
 
+@pytest.mark.full
 def test_another_kind_of_classifier_earns_nothing(judge, right):
     centroids = """
         def predict(self, X):
