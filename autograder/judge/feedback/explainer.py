@@ -94,7 +94,7 @@ class Explainer:
                 if isinstance(fault := blame.failures[0].fault, Mismatch):
                     name = blame.failures[0].case.steps[-1].name
                     # For when no example can be shown. These words hold nothing of the input.
-                    slips[0].message = f"It goes wrong in `{name}`. {fault.summary}"
+                    slips[0].message += f" It goes wrong in `{name}`. {fault.summary}"
             _rewrite(shown, list(shown.slips), Lesson(caller, shown, lab), results)
             for slip in (s for slips in shown.slips.values() for s in slips):
                 if account.checks[0].function not in ("", shown.name.name):

@@ -219,6 +219,9 @@ class ModuleGrader(Caller):
         def words_for(blame: Blame) -> Feedback:
             words = Feedback(rule=self.course.cite(blame.rule) or None)
             self.report_fault(words, blame.failures[0].fault, account.name.name)
+            if account.is_ordinary and words.outcome == "failed":
+                [test] = (c for c in account.checks if c.cases[0] is blame.failures[0].case)
+                words.message = f'The test "{test.blank.title}" fails. {words.message}'
             return words
 
         account.charge(self.course, results, words_for, waived)

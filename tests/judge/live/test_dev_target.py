@@ -48,7 +48,7 @@ def learner(tmp_path_factory):
 def test_a_classifier_passes_and_a_constant_is_told_both_figures(learner):
     assert not failed(graded(learner, learner=LEARNER))
     [check] = graded(learner, learner=LEARNER + "def predict(model, text): return 1").checks
-    assert check.score == 0 and check.message.startswith("It reaches 0.")
+    assert check.score == 0 and check.message.startswith('The test "dev" fails. It reaches 0.')
     assert "the target is 0.7." in check.message
 
 
