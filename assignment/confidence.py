@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 
 
 def vote_shares(neighbor_labels: np.ndarray, classes: ArrayLike) -> np.ndarray:
-    """The fraction of each query's votes that went to each class.
+    """How the votes were split: from shape (queries, k) to (queries, classes).
 
-    `neighbor_labels` has shape (queries, k). Returns shape (queries, classes), with columns in
-    the order of `classes`, which need not be sorted and may hold a class that got no vote.
+    - **C1** `vote_shares(neighbor_labels, classes)` is queries by classes, in the order of
+      `classes`: the fraction of votes for each.
+
+    `classes` need not be sorted, and may hold a class that got no vote.
 
     >>> vote_shares(np.array([[1, 1, 0, 1]]), [1, 0]).tolist()
     [[0.75, 0.25]]
@@ -22,7 +24,9 @@ def vote_shares(neighbor_labels: np.ndarray, classes: ArrayLike) -> np.ndarray:
 
 
 def prediction_confidence(shares: np.ndarray) -> np.ndarray:
-    """The winning share of each row: from shape (queries, classes) to (queries,).
+    """How sure each vote is: from shape (queries, classes) to (queries,).
+
+    - **C2** `prediction_confidence(shares)` is the winning share of each row.
 
     >>> prediction_confidence(np.array([[0.2, 0.8], [0.6, 0.4]])).tolist()
     [0.8, 0.6]
@@ -33,8 +37,10 @@ def prediction_confidence(shares: np.ndarray) -> np.ndarray:
 def reliability_table(confidences: ArrayLike, correct: ArrayLike) -> pd.DataFrame:
     """How often the predictions made at each confidence were right.
 
-    Returns the columns `confidence`, `count` and `accuracy`, with one row per distinct
-    confidence, ascending. Do not round the confidences or put them into bins.
+    - **C3** `reliability_table(confidences, correct)` is a DataFrame with the columns `confidence`,
+      `count` and `accuracy`: one row per distinct confidence, ascending.
+
+    Do not round the confidences or put them into bins.
 
     >>> reliability_table([1.0, 0.6, 0.6], [True, True, False])
        confidence  count  accuracy
@@ -45,9 +51,10 @@ def reliability_table(confidences: ArrayLike, correct: ArrayLike) -> pd.DataFram
 
 
 def calibration_error(table: pd.DataFrame) -> float:
-    """The mean absolute difference of accuracy and confidence, weighted by count.
+    """How far off the confidences are. `table` is shaped like a `reliability_table`.
 
-    `table` is shaped like the result of `reliability_table`.
+    - **C4** `calibration_error(table)` is the mean absolute difference of accuracy and confidence,
+      weighted by count.
 
     >>> table = pd.DataFrame({"confidence": [0.5, 1.0], "count": [1, 3], "accuracy": [1.0, 0.75]})
     >>> calibration_error(table)
@@ -59,10 +66,14 @@ def calibration_error(table: pd.DataFrame) -> float:
 def accuracy_at_confidence(
     confidences: ArrayLike, correct: ArrayLike, threshold: float
 ) -> tuple[float, float]:
-    """`(coverage, accuracy)` of the predictions whose confidence is at least `threshold`.
+    """What we get if we keep only the surer predictions.
+
+    - **C5** `accuracy_at_confidence(confidences, correct, threshold)` returns `(coverage,
+      accuracy)` of the predictions whose confidence is at least `threshold`.
+    - **C6** If no confidence reaches the threshold, `accuracy_at_confidence` returns `(0.0, 0.0)`.
 
     Coverage is the fraction of all predictions that are kept, and accuracy is measured on those
-    alone. If none is kept, return `(0.0, 0.0)`.
+    alone.
 
     >>> accuracy_at_confidence([0.6, 0.8, 1.0, 0.6], [False, True, True, True], 0.8)
     (0.5, 1.0)

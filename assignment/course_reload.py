@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import importlib.util
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -41,12 +42,25 @@ def watch(shell: Any) -> None:
             shell.events.register(event, action)
 
 
+def load(name: str) -> None:
+    """One module that does not load must not stop the cell that imports them all."""
+    if name not in sys.modules and (spec := importlib.util.find_spec(name)):
+        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        _reload(name, module)
+
+
 def _before_cell(*_: object) -> None:
     """IPython's own %autoreload reports a file that fails once, and then uses the old module."""
-    for name, (module, source) in _your_modules().items():
-        if _sources.setdefault(name, source) != source or name in _faults:
-            _sources[name] = source
-            _reload(name, module)
+    modules = _your_modules()
+    stale = [n for n, (_, source) in modules.items() if _sources.setdefault(n, source) != source]
+    stale += [name for name in _faults if name in modules and name not in stale]
+    for name in stale:  # This grows: a module may hold the old code, or answers that it gave.
+        module, _sources[name] = modules[name]
+        _reload(name, module)
+        uses_it = re.compile(rf"(?m)^.*\b(import|from)\b.*\b{name.partition('.')[0]}\b".encode())
+        stale += [
+            n for n, (_, source) in modules.items() if n not in stale and uses_it.search(source)
+        ]
     for fault in _faults.values():
         print(fault, file=sys.stderr)
 
@@ -77,12 +91,24 @@ def _reload(name: str, module: ModuleType) -> None:
     # Python trusts its compiled copy after an edit that keeps the size, within the same second.
     with contextlib.suppress(OSError):
         Path(importlib.util.cache_from_source(str(file))).unlink()
+    cached = {name: old for name, old in vars(module).items() if hasattr(old, "cache_clear")}
     try:
         _superreload()(module, importlib.reload, _old_objects)
+        for own, old in cached.items():
+            _update_cached(old, vars(module).get(own))
     except (Exception, SystemExit) as error:
         problem = "".join(traceback.format_exception_only(error)).rstrip()
         _faults[name] = f"{file.name} does not load. Fix it, save, and run this again.\n{problem}"
         module.__class__ = _BrokenModule
+
+
+def _update_cached(old: Any, new: Any) -> None:
+    """IPython does not look inside `functools.cache`, so a copy of the name would stay old."""
+    old.cache_clear()
+    if old is not new:
+        for name, value in list(vars(sys.modules["__main__"]).items()):
+            if value is old and new is not None:
+                setattr(sys.modules["__main__"], name, new)
 
 
 def _superreload() -> Callable[..., Any]:

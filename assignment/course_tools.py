@@ -1,6 +1,7 @@
 """Given code: the notebook's set-up, files and small conveniences. Do not edit it."""
 
 import csv
+import json
 import traceback
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -22,34 +23,20 @@ def start() -> None:
     """Reload modules when they are saved, and explain unfinished work in plain words."""
     # Imported here, so that a module which uses these tools loads quickly.
     import sklearn
+    from course_advice import Adviser
     from IPython import get_ipython
+
+    from autograder.common.uploads.layout import read_facts
 
     shell = get_ipython()
     course_reload.watch(shell)
-    shell.set_custom_exc((NotImplementedError, NameError), _explain_unfinished_work)
+    if not hasattr(shell, "adviser"):
+        shell.adviser = Adviser(shell)
+    for file in read_facts(FOLDER)["layout"].starters:
+        course_reload.load(file.removesuffix(".py"))
     # Otherwise scikit-learn's search takes a gigabyte, more than many JupyterHubs allow.
     sklearn.set_config(working_memory=32)
     pd.set_option("display.max_colwidth", None)
-
-
-def _explain_unfinished_work(
-    shell: Any,
-    kind: type[BaseException],
-    error: BaseException,
-    trace: TracebackType,
-    tb_offset: int | None = None,
-) -> None:
-    *_, (frame, _) = traceback.walk_tb(trace)
-    file, function = Path(frame.f_code.co_filename), frame.f_code.co_name
-    place = file.name if file.resolve().parent == FOLDER and file.exists() else "this notebook"
-    if isinstance(error, NotImplementedError):
-        advice = f"write {function} in {place}, then run this cell again."
-    elif isinstance(error, NameError) and function == "<module>" and place == "this notebook":
-        advice = f"{error}. Check its spelling, or run the cell above that should define it."
-    else:
-        shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
-        return
-    shell.showtraceback((NotReady, NotReady(advice), None))
 
 
 def describe_corpus(train: pd.DataFrame, dev: pd.DataFrame) -> dict[str, Any]:
@@ -124,3 +111,38 @@ def predict_test_set(predict: Callable[[list[str]], ArrayLike], size: int = 100)
     table = pd.DataFrame({"index": test["index"], "prediction": np.concatenate(labels)})
     table.to_csv(FOLDER / "predictions.tsv", sep="\t", index=False, lineterminator="\n")
     print(f"Wrote {len(table):,} predictions to predictions.tsv.")
+
+
+def my_case(student: object, dev: pd.DataFrame) -> tuple[str, Any]:
+    """Show the dev sentence that this id gets, and return it with its right label."""
+    from autograder.sentiment.common import case_answers
+
+    if not (isinstance(student, str | int) and str(student).strip()):
+        raise NotReady("fill in MY_ID, in quotes, and run this cell again.")
+    row = case_answers.case_for(student, _case_key())["row"]
+    sentence, label = dev["sentence"].tolist()[row], dev["label"].tolist()[row]
+    print(f"Your case is dev row {row}, whose right label is {label!r}:\n{sentence}")
+    return sentence, label
+
+
+def check_case(*checks: str) -> None:
+    """The grader's verdict on the `MY_` values, read as it reads them: from the cells' text."""
+    from IPython import get_ipython
+
+    from autograder.sentiment.common import case_answers
+
+    key = _case_key()
+    answers = case_answers.read_answers(get_ipython().history_manager.input_hist_raw)
+    verdicts = [case_answers.verdicts(answers, key)[name] for name in checks]
+    if not verdicts[0].is_started:
+        raise NotReady(verdicts[0].message)
+    for verdict in verdicts:
+        print("Passed:" if verdict.share == 1 else "Not passed:", verdict.message)
+    if remark := case_answers.remark_on(answers, key):
+        print(remark)
+
+
+def _case_key() -> dict[str, Any]:
+    from autograder.sentiment.common.case_answers import KEY_FILE
+
+    return json.loads((FOLDER / KEY_FILE).read_bytes())

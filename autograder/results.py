@@ -177,6 +177,19 @@ class Hold(BaseModel, frozen=True):
     parts: tuple[Part, ...] = ()
 
 
+class Variant(BaseModel):
+    """The version of a question that one student worked, with the truth about it for the marker.
+
+    Each id is dealt one. `is_that_ids` says whether this is the one of the id that they typed.
+    """
+
+    name: str
+    typed_id: str
+    is_that_ids: bool
+    facts: list[str] = []
+    table: list[list[str]] = []
+
+
 class PartLabel(BaseModel, frozen=True):
     kind: Kind
     title: str
@@ -211,6 +224,7 @@ class Result(BaseModel):
     environment: str | None = None
     holds: list[Hold] = []
     written_answers: dict[str, str] = {}
+    variants: dict[str, Variant] = {}
     notes: list[str] = []
     staff_notes: list[str] = []
     sealed: Sealed = Field(default_factory=Sealed, exclude=True)

@@ -15,6 +15,7 @@ from autograder.classroom.store.database import Database, Row, content_hash
 from autograder.classroom.store.facts import Key, Policy, Roster, Setup
 from autograder.course import Course, load_course
 from autograder.course.description import Scheme
+from autograder.course.master import QUIZ_QUESTION
 from autograder.course.rubric import rubric_files
 from autograder.course.settings import LateTerms, read_settings
 from autograder.course.terms import terms_of
@@ -151,7 +152,7 @@ def files_behind(course: Course) -> list[Path]:
     """All that a policy is made from."""
     settings, assignment = course.settings, course.assignment
     own = [settings.path, settings.late.extensions if settings.late else None, settings.data]
-    others = [*_corpus_files(course), *rubric_files(assignment), assignment.handout]
+    others = [*_corpus_files(course), *rubric_files(assignment), *assignment.pages]
     return [*filter(None, own), *others]
 
 
@@ -176,7 +177,7 @@ def policy_of(course: Course, database: Database, earlier: Policy | None) -> Pol
         signature=signature,
         key=_key_of(course, earlier.key if earlier else None),
         assignment=Scheme(**{name: getattr(assignment, name) for name in Scheme.model_fields}),
-        questions=course.master.questions,
+        questions=[*course.master.questions, *([QUIZ_QUESTION] if assignment.has_quiz else [])],
         late=settings.late and LateTerms(**dict(settings.late)),
         extensions=extensions_hash,
         reveal=settings.assignment.reveal,

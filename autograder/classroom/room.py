@@ -14,7 +14,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self
 
-from autograder.classroom import applying, finishing, opening
+from autograder.classroom import applying, finishing, opening, quizzing
 from autograder.classroom.applying import CourseWatch, Named
 from autograder.classroom.book import Book, Change, Outcome
 from autograder.classroom.exports.feedback_zips import BUNDLE_NAME
@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from autograder.classroom.canvas.plan import PushOptions
     from autograder.classroom.canvas.pull import Fetched
     from autograder.classroom.canvas.push import Pushed
+    from autograder.judge.grading import Judge
 
 Arguments = ParamSpec("Arguments")
 
@@ -298,15 +299,22 @@ class Classroom:
         self, submission: Submission, name: str, allow_unconfined: bool = False
     ) -> tuple[list[Check], str]:
         """The checks with this id or function, with their hidden inputs, and what was printed."""
-        from autograder.judge import grading, replay
+        from autograder.judge import replay
 
         if not submission.files:
             raise SetupError("The class has no files of this work to run.")
-        setup, out = self.state().records.setup, self.out.resolve()
-        private = [out, *(out / path for path in setup.inputs)]
-        unconfined = allow_unconfined or setup.allow_unconfined
-        with grading.Judge(self.course_for_grading(), unconfined, private=private) as judge:
+        with self._judge(allow_unconfined) as judge:
             return replay.replay(judge, submission, name)
+
+    def make_quizzes(self, student: str | None = None) -> dict[str, int]:
+        """For one student or all. Returns how many questions each has."""
+        state = self.state()
+        students = [state.directory.require(student)] if student else list(state.students)
+        with self._book.one_job():
+            quizzing.make_quizzes(self._book, students, self._judge)
+        self.export()
+        quizzes = {name: self.state().quiz_of(name) for name in students}
+        return {name: quiz.size if quiz else 0 for name, quiz in quizzes.items()}
 
     def compare(self) -> Ranking:
         from autograder.classroom.similarity.comparing import compare_class
@@ -413,6 +421,14 @@ class Classroom:
         if self._is_preview:
             return self._book.preview(change, self._who)
         return self._book.change(change, self._who, self._previewed)
+
+    def _judge(self, allow_unconfined: bool = False) -> "Judge":
+        from autograder.judge.grading import Judge
+
+        setup, out = self.state().records.setup, self.out.resolve()
+        private = [out, *(out / path for path in setup.inputs)]
+        unconfined = allow_unconfined or setup.allow_unconfined
+        return Judge(self.course_for_grading(), unconfined, private=private)
 
     def _take_marks(self, entries: list[marking.IncomingMark], source: str) -> list[str]:
         lines: list[str] = []

@@ -9,8 +9,9 @@ from autograder.classroom.grades.findings import Findings, SharedCause
 from autograder.classroom.grades.questions import OpenQuestion
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.grades.totals import Standing
+from autograder.classroom.grades.variants import doubt_on, is_own_id
 from autograder.classroom.store.values import EVERYONE
-from autograder.classroom.wording import QUESTIONS, command_for, evidence_of, label_of
+from autograder.classroom.wording import QUESTIONS, command_for, evidence_of, label_of, some_of
 from autograder.text import clip
 
 MAX_DETAIL_CHARACTERS = 4000
@@ -18,6 +19,7 @@ MAX_DETAIL_CHARACTERS = 4000
 NOTICES = {
     "warning": ("A warning from the download", "Look before you return the grade."),
     "changed": ("An answer changed after marking", "It comes back with the earlier mark."),
+    "same id": ("The same id was typed for a case", "One may be a copy. Read both answers."),
     "joined": ("Put together from several uploads", "Each file is from the latest that has it."),
     "extension": ("An extension for nobody who submitted", "Check the spelling."),
     "missing": ("On the roster, with no submission", "Their grades are left as they are."),
@@ -141,6 +143,9 @@ class ClassView:
             yield from (("warning", name, warning) for warning in standing.student.warnings)
             if changed := [q for q in standing.unmarked if standing.answers[q].changed]:
                 yield "changed", name, ", ".join(changed)
+            for question, variant in work.earned.variants.items():
+                if others := self.state.sharing_an_id(name, question):
+                    yield "same id", name, f"{variant.typed_id}, as {some_of(others)} did."
             if work.grading and work.grading.submission and len(work.grading.layers) > 1:
                 time = work.timing and work.timing.submitted
                 yield "joined", name, f"The time that counts: {time:%Y-%m-%d %H:%M}" if time else ""
@@ -169,3 +174,17 @@ def concerns_of(standings: list[Standing], shared: bool = True) -> list[Concern]
         for kind, asked in QUESTIONS.items()
         if kind in cases
     ]
+
+
+def remark_on_variant(state: ClassState, student: str, question: str) -> str:
+    """For its marker, who may be marking blind: why the variant may not be the student's own."""
+    work = state.work_of(student)
+    if not (variant := work.earned.variants.get(question)):
+        return ""
+    if doubt_on(work, state.directory, variant):
+        return "This is not the student's own case. The class's open questions say why."
+    if state.sharing_an_id(student, question):
+        return "Another student typed the same id, so one of the two may be a copy."
+    if not is_own_id(work, state.directory, variant.typed_id):
+        return "The class does not know the id that was typed, so this may not be their own case."
+    return ""

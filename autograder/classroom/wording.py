@@ -70,6 +70,12 @@ QUESTIONS: dict[Kind, Asked] = {
         "Match one of them to somebody else, or to nobody.",
         "The other is {all}.",
     ),
+    "variant": Asked(
+        "Worked a case that is not their own",
+        "It has its points. The id may be a slip, or the work a copy. To take points away, "
+        "override the part.",
+        "They worked {0}, {1}.",
+    ),
     "untimed": Asked(
         "No time of submission",
         "Lateness costs points, and the download has no times. Moodle's worksheet has them.",

@@ -20,7 +20,7 @@ from autograder.text import for_log
 # By reader, and in the order of a term. A command that is not named here is listed last.
 _GROUPS = {
     "instructor, before the assignment": ("course", "data", "release"),
-    "staff, after the deadline": ("batch", "serve", "finish", "canvas"),
+    "staff, after the deadline": ("batch", "serve", "finish", "canvas", "quiz"),
     "staff, without the browser": (
         *("questions", "accept", "marks", "override", "settle", "roster", "history", "similar"),
         *("gradebook", "handback"),

@@ -13,6 +13,7 @@ from autograder.course.layout import layout_of
 from autograder.course.master import Master
 from autograder.course.rubric import rubric_version, rules_in
 from autograder.course.settings import Settings, default_course_file, read_settings
+from autograder.course.stubs import course_stub
 from autograder.course.tasks import graded_separately, usual_form
 from autograder.errors import SetupError
 from autograder.seeds import is_placeholder, new_seed
@@ -78,8 +79,11 @@ class Course:
 
     @cached_property
     def rules(self) -> dict[str, str]:
-        """The handout's, by their numbers."""
-        return rules_in(self.assignment.handout.read_text(encoding="utf-8"))
+        """Those of the students' pages and of the stubs' docstrings, by their numbers."""
+        whole = self.assignment.without(())
+        texts = [page.read_text(encoding="utf-8") for page in whole.pages]
+        texts += [course_stub(whole, f"{module}.py") for module in whole.modules]
+        return rules_in("\n\n".join(texts))
 
     def cite(self, rule: str) -> str:
         if not rule:

@@ -44,6 +44,9 @@ def apply_choices(assignment: Assignment, settings: Settings) -> Assignment:
         raise ValueError(f"{both[0]} is under omit, and also under given or include. Keep one")
     points = dict(zip(named("points", settings.points), settings.points.values(), strict=True))
     wanted = {*included, *questions, *(name for name, value in points.items() if value)}
+    if wanted.intersection(assignment.optional):  # One optional thing may bring another.
+        needs = needs_of_tasks(assignment)
+        wanted |= {needed for name in wanted - set(questions) for needed in needs.get(name, ())}
     omit += [name for name in assignment.optional if name not in wanted]
     assignment = assignment.without(*_spread(omit, given, tasks))
     _check_given(assignment)

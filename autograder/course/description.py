@@ -19,6 +19,8 @@ from autograder.results import Kind, PartLabel
 from autograder.toml_files import read_toml
 
 FILE_NAME = "assignment.toml"
+# Any assignment has this part, if the course file gives it points. Staff mark it, like an answer.
+QUIZ = "quiz"
 DEFAULT_FOLDER = paths.PACKAGE / "sentiment"
 
 
@@ -120,6 +122,11 @@ class Scheme(_Table):
         return self.has(name) and name not in self.given and part_of(name) not in self.given
 
     @property
+    def has_quiz(self) -> bool:
+        is_taken = any(part.name == QUIZ for part in self.described_parts)
+        return bool(self.points.get(QUIZ)) and not is_taken
+
+    @property
     def part_names(self) -> tuple[str, ...]:
         return tuple(part.name for part in self.parts)
 
@@ -135,9 +142,10 @@ class Scheme(_Table):
     @property
     def labels(self) -> dict[str, PartLabel]:
         """What the reports need of each part, even of an omitted one."""
-        return {
+        labels = {
             p.name: PartLabel(kind=p.kind, title=p.title or p.name) for p in self.described_parts
         }
+        return labels | {QUIZ: PartLabel(kind="written", title="Quiz")} if self.has_quiz else labels
 
     def parts_of_kind(self, *kinds: Kind) -> tuple[str, ...]:
         return tuple(part.name for part in self.parts if part.kind in kinds)
@@ -148,7 +156,8 @@ class Scheme(_Table):
 
     def kind_of(self, name: str) -> Kind | None:
         """None for a part that only an older result has."""
-        return next((part.kind for part in self.described_parts if part.name == name), None)
+        other: Kind | None = "written" if name == QUIZ else None
+        return next((part.kind for part in self.described_parts if part.name == name), other)
 
 
 class Assignment(Scheme):
@@ -185,6 +194,11 @@ class Assignment(Scheme):
     @property
     def handout(self) -> Path:
         return self.folders.student / "README.md"
+
+    @property
+    def pages(self) -> list[Path]:
+        """The handout, and the reference page beside it if there is one."""
+        return [self.handout, *self.folders.student.glob("REFERENCE.md")]
 
     @property
     def master_notebook(self) -> Path | None:

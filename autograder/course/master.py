@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from autograder.common.notebook.cells import Cell, cells_of
 from autograder.common.notebook.outline import Outline, opening
-from autograder.course.description import Assignment
+from autograder.course.description import QUIZ, Assignment
 from autograder.course.notebook import HIDDEN_TESTS, MARK_SCHEME, blanked, course_notebook
 from autograder.course.rubric import rules_in
 from autograder.course.tasks import SOLUTION, NotebookCell, is_marked_by_hand, master_document
@@ -84,6 +84,17 @@ class Question:
     def blank_check(self) -> Check:
         title = f"{self.heading}: {self.topic or self.cell_id.replace('_', ' ')}"
         return Check(id=self.id, part=self.part, title=title, max_score=self.points)
+
+
+QUIZ_QUESTION = Question(
+    QUIZ,
+    "mark",
+    "# Quiz\n\nA few questions on your own code.",
+    1,
+    "`autograder quiz` writes each student's questions and answers. Mark what they answered in "
+    "the lab or on paper.",
+    "your own code",
+)
 
 
 class Master:

@@ -34,7 +34,7 @@ def course_notebook(assignment: Assignment) -> dict[str, Any]:
         cells = [cell for cell in cells if all(map(assignment.has, needs[cell["id"]]))]
         cells = _without_empty_sections(cells)
     cells, numbers = _with_questions(cells, assignment), count(1)
-    for cell in cells if assignment.omitted or assignment.questions else ():
+    for cell in cells if assignment.omitted or assignment.questions or assignment.optional else ():
         cell["source"] = _NUMBER.sub(lambda _: str(next(numbers)), cell["source"])
     return {**document, "cells": cells}
 

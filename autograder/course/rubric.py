@@ -9,14 +9,20 @@ from autograder.course.description import FILE_NAME, Assignment
 from autograder.course.layout import given_files, is_a_test
 from autograder.storage import file_hash, hash_of
 
-RULE_LINE = re.compile(r"^- \*\*([A-Z]\d+)\*\* (.+)\n?", re.MULTILINE)
+# A rule may go on in lines that are indented below it, in a docstring or a comment too.
+RULE_LINE = re.compile(
+    r"^(?P<margin> *(?:# )?)- \*\*(?P<id>[A-Z]\d+)\*\* "
+    r"(?P<words>.+(?:\n(?P=margin)  [^\s-].*)*)\n?",
+    re.MULTILINE,
+)
 # The engine's code on which an automatic result depends.
 _ENGINE = ("common", "course", "judge", "sandbox", "results.py", "rounding.py")
 
 
 def rules_in(text: str) -> dict[str, str]:
     """Such as {"M1": its words}, from the lines that start `- **M1**`."""
-    return dict(RULE_LINE.findall(text))
+    found = RULE_LINE.finditer(text)
+    return {rule["id"]: rule["words"].replace(f"\n{rule['margin']}  ", " ") for rule in found}
 
 
 def rule_id(citation: str | None) -> str:

@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from autograder.common.names import DEFINITIONS, bound_by
-from autograder.course.description import Assignment, part_of
+from autograder.course.description import QUIZ, Assignment, part_of
 from autograder.errors import SetupError
 
 NotebookCell = dict[str, Any]
@@ -58,6 +58,7 @@ def full_name(typed: str, assignment: Assignment, tasks: Sequence[str]) -> str:
     parts = [part.name for part in assignment.described_parts]
     found = [known for known in (*parts, *tasks) if known.lower() == name]
     found = found or [task for task in tasks if short_name(task).lower() == name]
+    found = found or ([QUIZ] if name == QUIZ else [])
     if len(found) == 1:
         return found[0]
     if found:
@@ -120,7 +121,9 @@ def is_marked_by_hand(cell: NotebookCell) -> bool:
 
 
 def task_of_cell(assignment: Assignment, cell: NotebookCell) -> str | None:
-    """The task that an answer cell or a test cell belongs to."""
+    """The task that an answer cell or a test cell belongs to. A plugin's cell names it."""
+    if task := cell["metadata"].get("works_on"):
+        return str(task)
     grading = cell["metadata"].get("nbgrader", {})
     if not (grading.get("solution") or grading.get("grade") or grading.get("task")):
         return None

@@ -10,6 +10,8 @@ from werkzeug.exceptions import HTTPException
 
 from autograder.classroom import wording
 from autograder.classroom.verbs.answering import stands
+from autograder.classroom.view import remark_on_variant
+from autograder.course.description import QUIZ
 from autograder.desk import forms, prose
 from autograder.desk.guards import guard
 from autograder.desk.pages import (
@@ -18,6 +20,7 @@ from autograder.desk.pages import (
     finish,
     marking,
     overview,
+    quiz,
     settle,
     similar,
     student,
@@ -36,7 +39,7 @@ def create_app(desk: Desk, token: str) -> Flask:
     app.extensions["desk"] = desk
     guard(app, token)
     _set_up_templates(app, desk)
-    for pages in (overview, student, settle, marking, changes, similar, files, finish):
+    for pages in (overview, student, settle, marking, changes, similar, quiz, files, finish):
         app.register_blueprint(pages.blueprint)
     app.add_url_rule("/name", view_func=introduce, methods=["GET", "POST"])
     app.add_url_rule("/theme.css", view_func=theme)
@@ -53,6 +56,8 @@ def _set_up_templates(app: Flask, desk: Desk) -> None:
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
+    loaders = [app.jinja_env.loader, report_templates.loader]
+    app.jinja_env.loader = jinja2.ChoiceLoader(list(filter(None, loaders)))
     app.jinja_env.filters.update(
         with_code=report_templates.filters["with_code"],
         prose=prose.rendered,
@@ -65,6 +70,8 @@ def _set_up_templates(app: Flask, desk: Desk) -> None:
         state=state,
         view=view,
         wording=wording,
+        remark_on_variant=remark_on_variant,
+        QUIZ=QUIZ,
         describe=lambda decision: wording.describe(decision).replace(" -> ", " \u2192 "),
         can_undo=lambda decision: (
             stands(state(), decision)

@@ -135,6 +135,7 @@ _WORK: dict[str, Callable[..., Any]] = {
     "compare": Classroom.compare,
     "export": Classroom.export,
     "grade": _grade,
+    "quiz": Classroom.make_quizzes,
     "replay": _replay,
 }
 

@@ -76,10 +76,13 @@ def plugins_of(course: Course) -> dict[str, Plugin]:
 
 def reference_for(course: Course) -> Submission:
     """The solution that earns every automatic point on this corpus."""
-    reference = Submission.from_course_folder(course.assignment.folders.reference)
+    return adapted(course, Submission.from_course_folder(course.assignment.folders.reference))
+
+
+def adapted(course: Course, solution: Submission) -> Submission:
     for plugin in _loaded(course).values():
-        reference = plugin.adapt_reference(reference)
-    return reference
+        solution = plugin.adapt_reference(solution)
+    return solution
 
 
 def facts(course: Course) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def refuse(reason: str) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--anyway", action="store_true", help="zip even a damaged notebook")
+    parser.add_argument("--anyway", action="store_true", help="zip the notebook as it is")
     anyway = parser.parse_args().anyway
     facts = read_facts(FOLDER)
     layout = facts["layout"]
@@ -64,6 +64,11 @@ def main() -> int:
         return refuse(f"None of your work is in {FOLDER}. Keep submit.py beside it.")
     if packed.damage and not anyway:
         return refuse(CURE.format(notebook=layout.notebook, damage=packed.damage))
+    if packed.copies and not anyway:
+        copies = packed.about_copies(layout.notebook)
+        return refuse(
+            f"Nothing was zipped. {copies}\n`python submit.py --anyway` zips it as it is."
+        )
     verdict = run_the_tests()
     write_zip(packed)
 

@@ -18,7 +18,10 @@ from metrics import accuracy
 
 
 def parameter_grid(grid: dict[str, list[Any]]) -> list[dict[str, Any]]:
-    """Every combination of one value per name, as a list of dicts, in any order.
+    """Every combination of one value per name.
+
+    - **T1** `parameter_grid(grid)` takes a dict of lists, and returns a list with one dict per
+      combination, in any order.
 
     The grid may have any number of names, and values keep their types.
 
@@ -33,10 +36,13 @@ def parameter_grid(grid: dict[str, list[Any]]) -> list[dict[str, Any]]:
 def accuracy_by_k(
     neighbor_labels: np.ndarray, y_true: ArrayLike, ks: list[int]
 ) -> dict[int, float]:
-    """For each k in `ks`, the accuracy of voting among only the first k neighbours.
+    """The accuracy for each k in `ks`, from one search.
 
-    `neighbor_labels` has shape (queries, at least the largest k), nearest first, so one search
-    serves every k. `y_true` has one label per query. A tied vote goes to the smallest label.
+    - **T2** `accuracy_by_k(neighbor_labels, y_true, ks)` returns a dict from each k to the accuracy
+      of voting among the first k neighbours. A tied vote goes to the smallest label.
+
+    `neighbor_labels` has shape (queries, at least the largest k), nearest first. `y_true` has one
+    label per query.
 
     >>> accuracy_by_k(np.array([[0, 1, 1], [0, 0, 1]]), [1, 0], [1, 3])
     {1: 0.5, 3: 1.0}
@@ -49,10 +55,13 @@ def accuracy_by_k(
 def temporal_split(
     frame: pd.DataFrame, column: str, cutoff: Any
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`(past, future)`: the rows whose `column` is before `cutoff`, and the rest.
+    """Split the rows by the time in their `column`.
 
-    A row at the cutoff itself is in the future. Both keep every column, and their rows stay in
-    the original order. The frame need not be sorted, and may have any index.
+    - **T3** `temporal_split(frame, column, cutoff)` returns `(past, future)`: the rows before
+      `cutoff` and the rest, each in its original order. The frame need not be sorted, and may have
+      any index.
+
+    A row at the cutoff itself is in the future. Both frames keep every column.
 
     >>> past, future = temporal_split(pd.DataFrame({"year": [2003, 1999, 2001]}), "year", 2001)
     >>> past["year"].tolist(), future["year"].tolist()
@@ -64,8 +73,9 @@ def temporal_split(
     ### END SOLUTION
 
 
-# Your choice, from the notebook's grid search. It needs exactly these keys: "stem", "binary" and
-# "tfidf" (booleans), "min_df" and "k" (whole numbers from 1), and "metric".
+# Your choice, from the notebook's grid search.
+# - **T4** `FINAL_SETTINGS` is a dict with the keys `stem`, `binary` and `tfidf` (booleans),
+#   `min_df` and `k` (whole numbers from 1), and `metric` (one of the three names).
 FINAL_SETTINGS: dict[str, Any] = {
     ### BEGIN SOLUTION
     "stem": False,

@@ -17,10 +17,12 @@ _stem_of = cache(PorterStemmer().stem)
 
 
 def preprocess(text: str, stem: bool = True) -> list[str]:
-    """Turn one text into a list of tokens.
+    """Turn one text into a list of tokens. An empty text has none.
 
-    Lower-case it, split it with `wordpunct_tokenize`, and then, if `stem`, pass each token
-    through the default `PorterStemmer`. Punctuation stays. An empty text has no tokens.
+    - **V1** `preprocess(text, stem=True)` returns a list of tokens: lower-case the text with
+      `str.lower`, then apply NLTK's `wordpunct_tokenize`. Punctuation stays.
+    - **V2** If `stem` is true, as it is by default, `preprocess` passes each token through the
+      default `PorterStemmer`.
 
     Stemming is slow and words repeat, so remember each word's stem between calls: put
     `@functools.cache` on a helper that stems one word, or keep a dict outside this function.
@@ -35,10 +37,14 @@ def preprocess(text: str, stem: bool = True) -> list[str]:
 
 
 def build_vocabulary(docs: list[list[str]], min_df: int = 1) -> dict[str, int]:
-    """Give a column number to each token that is in at least `min_df` documents.
+    """Give each token a column.
 
-    Columns run from 0, in the sorted order of the tokens that are kept. A token that repeats
-    within one document is still in only one document.
+    - **V3** `build_vocabulary(docs, min_df=1)` takes a list of token lists, and returns a dict from
+      token to column, numbered from 0 in sorted order.
+    - **V4** `build_vocabulary` keeps only the tokens that are in at least `min_df` documents, and
+      numbers only those.
+
+    A token that repeats within one document is still in only one document.
 
     >>> build_vocabulary([["good", "fun", "fun"], ["good", "cake"]])
     {'cake': 0, 'fun': 1, 'good': 2}
@@ -53,11 +59,12 @@ def build_vocabulary(docs: list[list[str]], min_df: int = 1) -> dict[str, int]:
 def count_matrix(
     docs: list[list[str]], vocabulary: dict[str, int], binary: bool = False
 ) -> sparse.csr_array:
-    """Count each vocabulary token in each document.
+    """Count each token in each document: shape (documents, vocabulary).
 
-    Returns a sparse matrix of shape (documents, vocabulary). `vocabulary[token]` is the token's
-    column, and unknown tokens are ignored. With `binary`, counts are capped at 1. Never build
-    it dense: for a large corpus that would take gigabytes.
+    - **V5** `count_matrix(docs, vocabulary, binary=False)` is sparse, documents by vocabulary, with
+      each token counted in the column that `vocabulary` gives it. Unknown tokens are ignored. Built
+      dense, it would not fit in memory for the whole corpus.
+    - **V6** With `binary=True`, `count_matrix` caps counts at 1.
 
     >>> count_matrix([["fun", "fun", "new"], []], {"cake": 0, "fun": 1}).toarray().tolist()
     [[0, 2], [0, 0]]
@@ -76,10 +83,12 @@ def count_matrix(
 
 
 def inverse_document_frequency(counts: sparse.csr_array) -> np.ndarray:
-    """Weigh each token by its rarity: ln((1 + n) / (1 + df)) + 1.
+    """Weigh each token by its rarity: from shape (n, vocabulary) to (vocabulary,).
 
-    `counts` has shape (n, vocabulary), and df is the number of documents that hold the token.
-    Returns shape (vocabulary,), with a value even for a token that is in no document.
+    - **V7** `inverse_document_frequency(counts)` gives one value per column: ln((1 + n) / (1 + df))
+      + 1, for n documents of which df hold the token.
+
+    Even a token that is in no document has a value.
 
     >>> inverse_document_frequency(sparse.csr_array([[3, 1], [1, 0]])).round(3).tolist()
     [1.0, 1.405]
@@ -92,10 +101,11 @@ def inverse_document_frequency(counts: sparse.csr_array) -> np.ndarray:
 
 
 def tfidf(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
-    """Multiply counts by the given `idf`, then scale each row to Euclidean length 1.
+    """Weigh the counts, of shape (documents, vocabulary), by `idf`, of shape (vocabulary,).
 
-    `counts` has shape (documents, vocabulary) and `idf` shape (vocabulary,). Returns a sparse
-    matrix shaped like `counts`. An empty row stays empty.
+    - **V8** `tfidf(counts, idf)` is sparse: counts times the given `idf`, with each row scaled to
+      unit Euclidean length.
+    - **V9** In `tfidf`, an empty row stays empty.
 
     >>> tfidf(sparse.csr_array([[3, 2], [0, 0]]), np.array([1.0, 2.0])).toarray().round(3).tolist()
     [[0.6, 0.8], [0.0, 0.0]]

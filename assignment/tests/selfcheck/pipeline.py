@@ -35,28 +35,34 @@ def final_settings() -> dict[str, Any]:
     fail(problem.detail)
 
 
-@cache
 def dev_accuracy(**settings: Any) -> float:
-    train, dev = _read("train"), _read("dev")
+    # The classifier's own answers depend on its tie order, which the grader does not count.
+    _, counted = predictions("dev", **settings)
+    return float(np.mean(counted == _read("dev")["label"].to_numpy()))
+
+
+@cache
+def predictions(split: str, **settings: Any) -> tuple[list[Any], np.ndarray]:
+    """Your classifier's labels, and those that it gives when a tie goes to the earlier row."""
+    train, queries = _read("train"), _read(split)["sentence"].tolist()
     labels = np.array(train["label"].tolist())
-    pipeline = Pipeline(train["sentence"].tolist(), labels, dev["sentence"].tolist())
+    pipeline = Pipeline(train["sentence"].tolist(), labels, queries)
     module = load("vectorization")
     if dense:
         _fail_unless_it_fits(pipeline.texts[0], settings)
     started = time.process_time()
     vectorize = Call("vectorize", lambda: partial(pipeline.vectorize, module), True, settings)
-    train_rows, dev_rows = vectorize.value
+    train_rows, rows = vectorize.value
     k, metric = settings["k"], settings["metric"]
-    batches = [dev_rows[first : first + BATCH] for first in range(0, len(dev), BATCH)]
+    batches = [rows[first : first + BATCH] for first in range(0, len(queries), BATCH)]
     classifier = knn.KNNClassifier(k, metric).then("fit", train_rows, labels)
+    own: list[Any] = []
     for batch in batches:
-        _ = classifier.then("predict", batch).value
+        own += np.ravel(classifier.then("predict", batch).value).tolist()
         if time.process_time() - started > (limit := LIMITS["pipeline_seconds"]):
             fail(f"Your pipeline needs more than the {limit:g} s of CPU time that grading allows.")
-
-    # The classifier's own answers depend on its tie order, which the grader does not count.
     votes = labels[np.vstack([_earliest_nearest(b, train_rows, k, metric) for b in batches])]
-    return float(np.mean(np.asarray(knn.majority_vote(votes).value) == dev["label"].to_numpy()))
+    return own, np.asarray(knn.majority_vote(votes).value)
 
 
 def _fail_unless_it_fits(texts: list[str], settings: dict[str, Any]) -> None:

@@ -40,15 +40,16 @@ def write_course(out: Path, course: Course) -> None:
 def _master_with_tasks(wording: Wording) -> str:
     """A task cell for each part outside the notebook gives its score a place in the gradebook."""
     document = course_master(wording)
-    for part in wording.assignment.parts:
-        if part.kind in ("notebook", "written") or not wording.assignment.counts(part.name):
+    assignment = wording.assignment
+    for name, part in assignment.labels.items():
+        if name in assignment.parts_of_kind("notebook", "written") or not assignment.counts(name):
             continue
-        subject = f"`{part.name}.py`" if part.kind == "module" else part.title or part.name
-        grading = {"grade_id": task_id(part.name), "points": wording.points(part.name)}
+        subject = f"`{name}.py`" if part.kind == "module" else part.title
+        grading = {"grade_id": task_id(name), "points": wording.points(name)}
         grading |= {"schema_version": 3, "task": True, "locked": True}
         grading |= {"grade": False, "solution": False}
-        worth = wording.worth(part.name)
-        text = f"**{subject}** ({worth}) is graded from your files. Write nothing here."
-        cell = {"cell_type": "markdown", "id": task_id(part.name), "source": text}
+        worth = wording.worth(name)
+        text = f"**{subject}** ({worth}) is graded elsewhere. Write nothing here."
+        cell = {"cell_type": "markdown", "id": task_id(name), "source": text}
         document["cells"].append({**cell, "metadata": {"nbgrader": grading}})
     return as_json(document)

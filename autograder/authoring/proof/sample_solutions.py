@@ -12,7 +12,7 @@ from autograder.course.description import Assignment
 from autograder.course.stubs import has_markers, stub_of
 from autograder.errors import SetupError
 from autograder.judge.cases.known_mistakes import Mistake, with_mistakes
-from autograder.judge.plugins import plugins_of
+from autograder.judge.plugins import adapted
 from autograder.submission import Submission
 from autograder.toml_files import read_toml
 
@@ -83,7 +83,5 @@ def alternative_trials(course: Course) -> Iterator[Trial]:
     for draw in range(DRAWS):
         parts = assignment.modules if draw else assignment.parts_of_kind("module", "plugin")
         for folder in folders:
-            solution = Submission.from_course_folder(folder)
-            for plugin in plugins_of(course).values():
-                solution = plugin.adapt_reference(solution)
+            solution = adapted(course, Submission.from_course_folder(folder))
             yield Trial(f"{folder.name}, seed {draw + 1}", solution, Scope(parts, draw=draw))

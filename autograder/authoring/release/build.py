@@ -65,7 +65,7 @@ def build_release(
     _refuse_if(untrue, "its points are not the grader's")
 
     least = _graded(judge, unsolved, "stubs")
-    earned = [c.id for c in least.checks if c.score or c.outcome == "needs_marking"]
+    earned = [c.id for c in least.checks if c.score or c.id in least.written_answers]
     free = _passed_by_any_stub(judge, least)
     earned = [name for name in earned if name not in free]
     cure = ["Add these to omit in the course file, or give less."] if assignment.given else []

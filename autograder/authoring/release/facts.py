@@ -33,6 +33,7 @@ def course_facts(course: Course) -> str:
         ],
         "data_files": sorted(given_data(assignment)),
         "library_rule": assignment.rules.forbidden_libraries,
+        "rules": course.rules,
         "handed_out": sorted(handed_out(course)),
         "questions": {
             question.cell_id: question.heading if master.is_ours else question.cell_id

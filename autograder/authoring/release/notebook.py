@@ -52,7 +52,7 @@ def course_master(wording: Wording) -> dict[str, Any]:
             cell["source"] = SOLUTION.sub(remarked, cell["source"] + "\n").rstrip()
         elif task and (metadata["nbgrader"].get("grade") or metadata["nbgrader"].get("task")):
             metadata["nbgrader"]["points"] = wording.points(task)
-        for name in ("goes_with", "topic", "values", "verbatim"):
+        for name in ("goes_with", "topic", "values", "verbatim", "works_on"):
             metadata.pop(name, None)
         # By these the grader knows a cell, and its own text in it, under any later wording.
         metadata["released_as"] = cell["id"]

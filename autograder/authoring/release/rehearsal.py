@@ -45,7 +45,7 @@ def _run_cells(notebook: str) -> None:
     shell.enable_gui = lambda gui=None: None  # type: ignore[method-assign]
     for cell in json.loads(Path(notebook).read_bytes())["cells"]:
         if cell["cell_type"] == "code":
-            run = shell.run_cell("".join(cell["source"]))
+            run = shell.run_cell("".join(cell["source"]), store_history=True)
             if error := run.error_before_exec or run.error_in_exec:
                 sys.exit(
                     f"\nCell {cell['id']}: {type(error).__name__}: {' '.join(str(error).split())}"

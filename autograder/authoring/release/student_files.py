@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from autograder.authoring.release.facts import course_facts
-from autograder.authoring.release.handout import handout
+from autograder.authoring.release.handout import pages
 from autograder.authoring.release.notebook import solved_notebook, unsolved_notebook
 from autograder.authoring.release.wording import Wording
 from autograder.corpus.loading import Corpus
@@ -14,6 +14,7 @@ from autograder.course.stubs import course_solution, course_stub, has_markers
 from autograder.course.tasks import functions_to_write, reference_source
 from autograder.errors import SetupError
 from autograder.judge import plugins
+from autograder.submission import Submission
 
 Files = dict[str, bytes]
 _PYTEST_SETTINGS = """\
@@ -33,7 +34,7 @@ def unsolved_release(wording: Wording) -> Files:
         for name in assignment.handed_in
         if name.endswith(".py")
     }
-    texts |= {"README.md": handout(wording), "course.json": course_facts(course)}
+    texts |= {**pages(wording), "course.json": course_facts(course)}
     texts |= plugins.handed_out(course)
     if assignment.notebook:
         texts[assignment.notebook] = unsolved_notebook(wording)
@@ -45,16 +46,16 @@ def unsolved_release(wording: Wording) -> Files:
 def completed_work(wording: Wording) -> Files:
     """The files that a perfect student would have changed."""
     assignment = wording.assignment
-    files = {
+    own = dict(Submission.from_course_folder(assignment.folders.reference).files)
+    if assignment.notebook:
+        own[assignment.notebook] = solved_notebook(wording).encode()
+    return {
         name: course_solution(assignment, name, _source(content)).encode()
         if name.endswith(".py")
         else content
-        for name, content in plugins.reference_for(wording.course).files.items()
+        for name, content in plugins.adapted(wording.course, Submission(own)).files.items()
         if name in (*assignment.handed_in, *assignment.optional_files)
     }
-    if assignment.notebook:
-        files[assignment.notebook] = solved_notebook(wording).encode()
-    return files
 
 
 def _source(content: bytes) -> str:

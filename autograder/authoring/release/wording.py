@@ -13,7 +13,9 @@ from autograder.common import versions
 from autograder.course import Course
 from autograder.course.description import part_of
 from autograder.course.notebook import course_notebook
+from autograder.course.rubric import rules_in
 from autograder.course.settings import Late, Settings
+from autograder.course.stubs import course_stub
 from autograder.course.tasks import all_tasks, full_name, short_name
 from autograder.errors import SetupError
 from autograder.judge import plugins
@@ -97,6 +99,8 @@ class Wording:
             "points": lambda *names: points(total(map(self.points, names))),
             "worth": self.worth,
             "total": points(self.points()),
+            "rules_of": self._rules_of,
+            "has_quiz": assignment.has_quiz,
             "shown": {cell["id"] for cell in cells}.__contains__,
             "sections": Sections(assignment, cells),
         }
@@ -104,6 +108,10 @@ class Wording:
 
     def _named(self, name: str) -> str:
         return full_name(name, self.assignment, self._tasks)
+
+    def _rules_of(self, module: str) -> str:
+        rules = rules_in(course_stub(self.assignment, f"{module}.py"))
+        return "\n".join(f"- **{number}** {words}" for number, words in rules.items())
 
     def _tasks_of(self, part: str, is_wanted: Any) -> list[str]:
         return [short_name(t) for t in self._tasks if part_of(t) == part and is_wanted(t)]

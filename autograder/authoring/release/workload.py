@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from autograder.course.description import Assignment
+from autograder.course.description import QUIZ, Assignment
 from autograder.course.stubs import course_stub
 from autograder.results import Check
 
@@ -25,7 +25,7 @@ class Workload:
     @classmethod
     def of(cls, assignment: Assignment, checks: Sequence[Check]) -> Self:
         stubs = "".join(course_stub(assignment, f"{name}.py") for name in assignment.modules)
-        kinds = [assignment.kind_of(check.part) for check in checks]
+        kinds = [assignment.kind_of(check.part) for check in checks if check.part != QUIZ]
         return cls(
             stubs.count("    raise NotImplementedError\n"),
             kinds.count("notebook"),
@@ -57,5 +57,5 @@ class Workload:
 
 def count_rules(release: Mapping[str, bytes]) -> int:
     """Those that the handout and the notebook state."""
-    texts = (text for name, text in release.items() if name.endswith(("README.md", ".ipynb")))
+    texts = (text for name, text in release.items() if name.endswith((".md", ".ipynb")))
     return len(set(re.findall(rb"- \*\*([A-Z]\d+)\*\* ", b"\n".join(texts))))

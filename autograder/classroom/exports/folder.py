@@ -23,10 +23,12 @@ from autograder.classroom.grades.totals import Standing
 from autograder.classroom.store.database import content_hash
 from autograder.classroom.store.facts import Grading
 from autograder.classroom.view import ClassView
+from autograder.quiz.paper import Sheet, quiz_page
 from autograder.storage import file_hash, write_atomically
 
 STAMP_NAME, GRADES_NAME, PAGE_NAME = ".exports", "grades.csv", "class.html"
-PRIVATE_FOLDERS = ("students", "sources", "attempts", "pictures", "sheets")
+PRIVATE_FOLDERS = ("students", "sources", "attempts", "pictures", "sheets", "quiz")
+QUIZZES_NAME, ANSWERS_NAME = "quizzes.html", "quiz-answers.html"
 # These are made only when staff ask for them.
 FOR_RETURN = re.compile(r"upload(-[\w-]*)?\.(csv|tsv|txt|xls)|feedback\.zip|canvas-reupload\.zip")
 
@@ -56,11 +58,13 @@ class ExportFolder:
     def advance(self, before: ClassState, after: ClassState, concerned: Iterable[str]) -> None:
         """Remove all that is not true of `after`."""
         stamp = self._stamp()
+        if after.records.last.kind == "quiz" and before is not after:
+            self._remove(QUIZZES_NAME, ANSWERS_NAME)
         if stamp.revision == _revision_of(before) == _revision_of(after):
             return
         known = stamp.revision == _revision_of(before)
         self._keep()  # A disk that takes no more refuses here, before anything is removed.
-        for name in (GRADES_NAME, PAGE_NAME, *self.for_return()):
+        for name in (GRADES_NAME, PAGE_NAME, QUIZZES_NAME, ANSWERS_NAME, *self.for_return()):
             self._remove(name)
         if not self.has_unread_marks():
             self._remove(SHEET_NAME)
@@ -68,9 +72,11 @@ class ExportFolder:
         for student in [*gone, *(concerned if known else after.students)]:
             is_kept = known and student in before.students and student in after.students
             if not (is_kept and _same_gradings(before, after, student)):
-                self._remove(*_work_of(student), _page_of(student))
+                self._remove(*_work_of(student), _page_of(student), _quiz_of(student))
             elif not before.standing(student).shows_the_same_as(after.standing(student)):
                 pages.append(_page_of(student))
+            if is_kept and _sheet(before, student) != _sheet(after, student):
+                self._remove(_quiz_of(student))
         if len(pages) > _MANY_PAGES and (self.out / "students").is_dir():
             (self.out / "students").rename(self._draft())  # Staff need not wait for each to go.
         else:
@@ -168,6 +174,17 @@ def _page_of(student: str) -> str:
     return f"students/{student}/feedback.html"
 
 
+def _quiz_of(student: str) -> str:
+    return f"quiz/{student}.html"
+
+
+def _sheet(state: ClassState, student: str) -> tuple[str, Sheet] | None:
+    """All that the student's quiz page shows."""
+    if not (quiz := state.quiz_of(student)):
+        return None
+    return state.policy.assignment.title, Sheet(student, state.work_of(student).name, quiz)
+
+
 def _work_of(student: str) -> list[str]:
     own = [f"students/{student}/{name}" for name in ("result.json", "candidates")]
     return own + [f"{folder}/{student}" for folder in ("sources", "attempts", "pictures")]
@@ -193,11 +210,23 @@ def _everything(state: ClassState) -> Iterator[tuple[str, Callable[[], Content]]
         paths = (picture_paths(student, grading, question) for question in grading.pictures)
         if inside := {p.removeprefix(f"{pictures}/"): f for own in paths for p, f in own.items()}:
             yield pictures, partial(files, inside)
+    yield from _quiz_pages(state)
     view = cache(partial(ClassView, state))
-    if state.policy.assignment.parts_of_kind("written"):
+    if state.policy.questions:
         yield SHEET_NAME, partial(sheet_text, state)
     yield PAGE_NAME, lambda: class_page(view())
     yield GRADES_NAME, lambda: grades_table(view())
+
+
+def _quiz_pages(state: ClassState) -> Iterator[tuple[str, Callable[[], Content]]]:
+    """The folder has no answer in it, so that it can be handed out."""
+    page = partial(quiz_page, state.policy.assignment.title)
+    sheets = [sheet for _, sheet in filter(None, (_sheet(state, s) for s in state.students))]
+    for sheet in sheets:
+        yield _quiz_of(sheet.student), partial(page, [sheet], with_answers=False)
+    if sheets:
+        yield QUIZZES_NAME, partial(page, sheets, with_answers=False)
+        yield ANSWERS_NAME, partial(page, sheets, with_answers=True)
 
 
 def _page(state: ClassState, student: str) -> str:

@@ -8,6 +8,7 @@ from autograder.classroom.grades.answers import item_points, marks_for
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.store.facts import Grading
 from autograder.classroom.store.values import answer_topic, digest
+from autograder.classroom.view import remark_on_variant
 from autograder.storage import hash_of
 from autograder.tables.writing import Cell, to_csv
 from autograder.text import points, printable
@@ -105,6 +106,11 @@ def notices_on(state: ClassState, student: str, question: str) -> list[str]:
     items = item_points(answer.mark, state.records.values("item"))
     notices += [f"[{worth:+g}: {text}]" for text, worth in items]
     notices += [f"Picture: {path}" for path in picture_paths(student, work.grading, question)]
+    if variant := work.earned.variants.get(question):
+        rows = (f"[{' | '.join(row)}]" for row in variant.table)
+        notices += filter(
+            None, [remark_on_variant(state, student, question), *variant.facts, *rows]
+        )
     if len(answer.text) > MAX_ANSWER_CHARACTERS:
         notices.append(f"The answer goes on in students/{student}/result.json.")
     return notices

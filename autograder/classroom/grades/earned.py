@@ -64,11 +64,15 @@ class Earned:
         )
         self.knock_ons = [KnockOn(name, s.culprits, s.points) for name, s in losses if s.culprits]
         self.findings = findings_in(result) if self.checks and self.score is not None else None
+        self.variants = {q: v for q, v in automatic.variants.items() if q in self.by_id}
         self.written = {}
         for check in self.checks if result.score is not None else ():
             if result.kind_of(check.part) == "written":
                 text = automatic.written_answers.get(check.id, "")
-                key = answer_key(text, pictures.get(check.id, {}))
+                variant = self.variants.get(check.id)
+                key = answer_key(
+                    f"{text} {variant.name}" if variant else text, pictures.get(check.id, {})
+                )
                 self.written[check.id] = Written(text, key, check.max_score, check.own_max_score)
         self._under: dict[tuple[Scope, str], list[Scored]] = {}
 

@@ -18,6 +18,7 @@ Kind = Literal[
     "partial",
     "unmatched",
     "rival",
+    "variant",
     "untimed",
     "time",
     "extension",

@@ -1,7 +1,7 @@
 """A class at one revision. Every standing is a pure function of its rows."""
 
 import copy
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +16,7 @@ from autograder.classroom.grades.earned import Earned
 from autograder.classroom.grades.lateness import Extensions, Timing, assess, read_extensions
 from autograder.classroom.grades.reveal import may_reveal
 from autograder.classroom.grades.totals import Standing
+from autograder.classroom.grades.variants import is_own_id, on_the_variants, short_id
 from autograder.classroom.grades.weights import weighted_checks
 from autograder.classroom.grades.work import Work
 from autograder.classroom.people.matching import Directory, Matching, match_roster
@@ -26,6 +27,7 @@ from autograder.classroom.store.values import EVERYONE, Settlement
 from autograder.errors import SetupError
 from autograder.platforms.people import Person
 from autograder.platforms.records import Student
+from autograder.quiz.paper import Quiz
 from autograder.results import Result
 
 # Rows of these kinds change only the student whom they name, unless that is everyone.
@@ -186,6 +188,11 @@ class ClassState:
         grading = self.work_of(student).grading
         return self.database.files(grading.files) if grading else {}
 
+    def quiz_of(self, student: str) -> Quiz | None:
+        """Unless it was made from work that no longer counts."""
+        quiz = self.records.value("quiz", student)
+        return quiz if quiz and quiz.work == self.work_of(student).id else None
+
     def earned_by(self, student: str, grading: Grading | None) -> Earned:
         name = grading.result if grading else student
         if name not in self._earned:
@@ -194,11 +201,31 @@ class ClassState:
             self._earned[name] = Earned(load, self.policy.assignment, pictures)
         return self._earned[name]
 
+    def sharing_an_id(self, student: str, question: str) -> list[str]:
+        """The others who typed the id that this student did, unless it is known to be theirs."""
+        found = self.work_of(student)
+        variant = found.earned.variants.get(question)
+        if not variant or is_own_id(found, self.directory, variant.typed_id):
+            return []
+        group, others = found.student.group, self._typed_ids[question, short_id(variant.typed_id)]
+        return [
+            s for s in others if s != student and not (group and self.students[s].group == group)
+        ]
+
+    @cached_property
+    def _typed_ids(self) -> dict[tuple[str, str], list[str]]:
+        students = defaultdict(list)
+        for student in self.students:
+            for question, variant in self.work_of(student).earned.variants.items():
+                students[question, short_id(variant.typed_id)].append(student)
+        return students
+
     def deadline_of(self, student: str) -> datetime | None:
         timing = self._timing(self.students[student], None)
         return timing.deadline if timing else None
 
     def _forget(self, row: Row) -> None:
+        vars(self).pop("_typed_ids", None)
         if row.kind == "policy":
             self._earned = {}
         if row.kind not in _ON_THE_TOTAL | _ON_THE_WORK | {"item"}:
@@ -242,6 +269,7 @@ class ClassState:
             *work.on_the_grading(found, self.policy),
             *work.on_the_release(found, applied),
             *work.on_the_person(student.id, self.matching),
+            *(on_the_variants(found, self.directory) if earned.variants else ()),
             *work.on_the_time(found.timing, self.extensions.unknown_students),
         ]
         return found

@@ -37,6 +37,7 @@ _HELD_BECAUSE: dict[Kind, str] = {
     "partial": "most of the files are missing",
     "unmatched": "it is not known whose work it is",
     "rival": "one person has two submissions",
+    "variant": "the case may be another student's",
     **dict.fromkeys(_ON_THE_TIME, "its lateness is not known"),
     "override": "the work changed after an override",
 }

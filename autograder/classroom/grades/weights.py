@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from autograder.course.description import Scheme
+from autograder.course.master import QUIZ_QUESTION
 from autograder.results import Check, Result
 from autograder.rounding import Points, rounded, total
 
@@ -27,6 +28,9 @@ def weighted(result: Result, assignment: Scheme) -> Result:
 
 def weighted_checks(checks: Sequence[Check], assignment: Scheme) -> list[Check]:
     kept = [check for check in checks if assignment.counts(check.task)]
+    if assignment.has_quiz and all(check.id != QUIZ_QUESTION.id for check in kept):
+        waiting = {"outcome": "needs_marking", "message": "Staff will mark your quiz."}
+        kept.append(QUIZ_QUESTION.blank_check().model_copy(update=waiting))
     parts: dict[str, dict[str, list[Check]]] = defaultdict(lambda: defaultdict(list))
     for check in kept if assignment.points else ():
         parts[check.part][check.task].append(check)

@@ -204,14 +204,14 @@ class Directory:
             everyone = (known[id_].name, *(person.name for person in matching.members(id_)))
             return (key for name in everyone for key in name_keys(name))
 
-        self._ids, self._matching = known.keys(), matching
+        self.students, self._matching = known, matching
         self._by_id = Index(known, ids)
         self._by_name = Index(known, names)
         self._enrolled_by_id = Index(roster.people, lambda person: map(id_key, person.identifiers))
         self._enrolled_by_name = Index(roster.people, lambda person: name_keys(person.name))
 
     def find(self, typed: str) -> str | None:
-        if typed in self._ids:
+        if typed in self.students:
             return typed
         found = self._by_id.find([id_key(typed)])
         if not found:

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from autograder.classroom.store.database import Row, Topic
 from autograder.classroom.store.facts import Attempt, Gradebook, Grading, Policy, Roster, Setup
 from autograder.classroom.store.values import DECISIONS
+from autograder.quiz.paper import Quiz
 
 _MODELS: dict[str, type] = DECISIONS | {
     "policy": Policy,
@@ -19,9 +20,10 @@ _MODELS: dict[str, type] = DECISIONS | {
     "grading": Grading,
     "roster": Roster,
     "gradebook": Gradebook,
+    "quiz": Quiz,
 }
-# These bear on no standing, so no export goes out of date with them.
-_BOOKKEEPING = frozenset({"setup", "moves", "canvas", "sent", "similarity", "feedback"})
+# These bear on no standing, so no total goes out of date with them.
+_BOOKKEEPING = frozenset({"setup", "moves", "canvas", "sent", "similarity", "feedback", "quiz"})
 # Their earlier values are evidence.
 _WITH_A_PAST = frozenset({"policy", "roster"})
 

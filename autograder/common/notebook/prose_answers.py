@@ -1,6 +1,9 @@
 """Finding the written answers, even where cells have lost their metadata or were added."""
 
+import ast
+import inspect
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -11,6 +14,8 @@ from .statements import statements_of
 
 _NOT_AN_ANSWER = re.compile(r"YOUR ANSWER HERE|### (BEGIN|END) SOLUTION")
 _PROMPT = "_prompt"
+_SHOWING = ("print", "display", "Markdown")
+_CODE = (ast.Assign, ast.Import, ast.ImportFrom, ast.For)
 
 
 def answer_cells(cells: Sequence[Cell], outline: Outline) -> dict[str, list[Cell]]:
@@ -23,8 +28,10 @@ def answer_cells(cells: Sequence[Cell], outline: Outline) -> dict[str, list[Cell
     for cell in cells:
         if origin := _origin(cell, outline):
             current = found.get(origin.removesuffix(_PROMPT))
-        if current is not None and (origin or _is_prose(cell)):
+        if current is not None and origin:
             current.append((origin, _without_its_blank(cell, outline.blanks.get(origin))))
+        elif current is not None:
+            current.append((origin, replace(cell, source=_prose_in(cell))))
     answers = {name: _own_cells(placed, outline.prompts[name]) for name, placed in found.items()}
     return {name: own for name, own in answers.items() if own}
 
@@ -50,9 +57,60 @@ def _origin(cell: Cell, outline: Outline) -> str:
     return outline.openings.get(opening(cell), cell.grade_id)
 
 
-def _is_prose(cell: Cell) -> bool:
-    """A code cell counts if it holds only comments, or words that are not Python."""
-    return cell.kind != "code" or all(s.broken for s in statements_of(cell.source))
+def _prose_in(cell: Cell) -> str:
+    """Of a code cell: its remarks, its strings, and words that are not Python.
+
+    A cell that does anything else is an experiment, and so is code that was commented out.
+    """
+    if cell.kind != "code":
+        return cell.source
+    statements = statements_of(cell.source)
+    strings = [_string_in(statement.text) for statement in statements if not statement.broken]
+    if None in strings:
+        return ""
+    text = cell.source
+    for statement, string in zip((s for s in statements if not s.broken), strings, strict=True):
+        text = text.replace(statement.text, inspect.cleandoc(string or ""), 1)
+    return "\n".join(line for line in text.split("\n") if not _is_commented_code(line))
+
+
+def _string_in(statement: str) -> str | None:
+    """The words of `"words"`, `answer = "words"`, `print("words")` or `print(answer)`."""
+    match ast.parse(statement.strip()).body:
+        case [ast.Expr(value) | ast.Assign(_, value)]:
+            while (
+                isinstance(value, ast.Call) and value.args and ast.unparse(value.func) in _SHOWING
+            ):
+                value = value.args[0] if len(value.args) == 1 else ast.Tuple(value.args)
+            parts = value.elts if isinstance(value, ast.Tuple) else [value]
+            if all(isinstance(part, ast.Name) for part in parts):
+                return ""
+            if any(_is_sentence(part) for part in parts):
+                return " ".join(
+                    str(
+                        getattr(p, "value", None) if isinstance(p, ast.Constant) else ast.unparse(p)
+                    )
+                    for p in parts
+                )
+    return None
+
+
+def _is_sentence(node: ast.expr) -> bool:
+    return isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+
+
+def _is_commented_code(line: str) -> bool:
+    """A call, an assignment or an import. `# Forecast: 0.7` and `# k = 1 overfits` are words."""
+    if not line.lstrip().startswith("#"):
+        return False
+    code = line.lstrip("# \t").strip()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(f"{code} pass" if code.endswith(":") else code)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    is_a_call = any(isinstance(node, ast.Call) for node in nodes) and not re.search(r"\w \(", code)
+    return is_a_call or any(isinstance(node, _CODE) for node in nodes)
 
 
 def _own_cells(placed: Sequence[tuple[str, Cell]], wordings: Sequence[str]) -> list[Cell]:

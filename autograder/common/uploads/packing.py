@@ -11,6 +11,8 @@ from ..notebook.cells import (
     read_cells,
     without_outputs,
 )
+from ..notebook.code_answers import CodeAnswers
+from ..notebook.prose_answers import answer_cells
 from .cell_files import CellFiles
 from .file_tree import File, folder_of, node_on_disk
 from .layout import Layout
@@ -22,13 +24,23 @@ _CORPUS_FACTS = "data/corpus.json"
 
 @dataclass(frozen=True)
 class Packed:
-    """`unused` are scripts that nothing imports. `damage` says why the notebook will not open."""
+    """`unused` are scripts that nothing imports. `damage` says why the notebook will not open.
+
+    `copies` are other notebooks, with answers that the one to hand in lacks.
+    """
 
     files: dict[str, bytes]
     missing: list[str]
     unused: list[str]
     notes: list[str]
     damage: str | None
+    copies: list[str]
+
+    def about_copies(self, notebook: str | None) -> str:
+        return (
+            f"{' and '.join(self.copies)} has answers that {notebook} lacks. Only {notebook} is "
+            "handed in. Copy them over, or give that name to the notebook that you mean."
+        )
 
 
 def pack(folder: Path, layout: Layout) -> Packed:
@@ -59,7 +71,30 @@ def pack(folder: Path, layout: Layout) -> Packed:
         unused=[name for name in paths if name.endswith(".py") and name not in known],
         notes=[*notes, *helpers.notes],
         damage=damage,
+        copies=_copies_with_more(paths, layout),
     )
+
+
+def _copies_with_more(paths: dict[str, Path], layout: Layout) -> list[str]:
+    others = [name for name in paths if name.endswith(".ipynb") and name != layout.notebook]
+    if not (layout.notebook and others):
+        return []
+    own = _answered(paths[layout.notebook], layout) if layout.notebook in paths else set()
+    return [name for name in others if _answered(paths[name], layout) - own]
+
+
+def _answered(notebook: Path, layout: Layout) -> set[str]:
+    outline = layout.outline
+    try:
+        cells = read_cells(notebook.read_bytes())
+        code = CodeAnswers(cells, outline)
+    except (OSError, UnreadableNotebook):
+        return set()
+    changed = (
+        c for c in cells if c.source.strip() != outline.blanks.get(c.grade_id, c.source).strip()
+    )
+    written = {*filter(code.programs, outline.tests), *(cell.grade_id for cell in changed)}
+    return written | set(answer_cells(cells, outline))
 
 
 def _cleared(notebook: bytes) -> tuple[bytes, str | None]:

@@ -1,7 +1,6 @@
 """The course's own trusted code, loaded by path: the reference, and the known mistakes."""
 
 import contextlib
-import functools
 import importlib
 import io
 import sys
@@ -10,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from autograder.common.names import imported_names
 from autograder.course import Course
@@ -90,9 +90,15 @@ class Reference:
         return module
 
 
-@functools.lru_cache(maxsize=4)
+_references: WeakKeyDictionary[Course, Reference] = WeakKeyDictionary()
+
+
 def reference_of(course: Course) -> Reference:
-    return Reference(course.assignment.folders.reference, given_modules(course.assignment))
+    """One for as long as the course lives, since a notebook's answers are defined on it."""
+    if course not in _references:
+        assignment = course.assignment
+        _references[course] = Reference(assignment.folders.reference, given_modules(assignment))
+    return _references[course]
 
 
 def observation(stored: list[Any]) -> Reply | CallError:

@@ -68,6 +68,13 @@ class StudentPipeline:
             predicted += self._class_numbers(labels, stop - start)
         return predicted
 
+    def fitted(self, grader: ModuleGrader, settings: dict[str, Any], step: Step) -> Any:
+        """What one step gives on the pipeline, once that has been fitted."""
+        require_files(grader.session, "vectorization.py", "knn.py")
+        steps = [self._build, Step("pipeline", "fit", (settings,)), step]
+        seconds = self._limits.pipeline_seconds
+        return Budget(grader.session, seconds).call(seconds, *steps)
+
     def votes_among_neighbors(self, session: Session, metric: str) -> bool:
         """Whether the classifier learns a chessboard, as any kNN does and no linear model can.
 

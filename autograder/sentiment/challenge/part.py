@@ -29,10 +29,6 @@ _DRIVER = "_features_driver"
 _DRIVER_SOURCE = Path(features_driver.__file__).read_text(encoding="utf-8")
 _SOLUTION_SOURCE = Path(solution.__file__).read_text(encoding="utf-8")
 _TRIAL_SCRIPT = Path(__file__).with_name("try_challenge.py")
-_RULE = (
-    "A4: `features(text)` returns a list of strings, within the limits that the handout states. An "
-    "entry counts if it is more than the plain words or stems, and reaches its target on dev."
-)
 # About 20 seconds of searching, which the judge does itself, outside any worker's limit.
 _MOST_MATCHES = 4 * 10**9
 # About the uncertainty of an accuracy on SST-2's dev set.
@@ -60,13 +56,15 @@ class ChallengePart(Plugin):
 
     def blank_checks(self) -> list[Check]:
         title = "Your own features reach the challenge's target"
-        return [Check(id="challenge.entry", part="challenge", title=title, rule=_RULE, max_score=1)]
+        rule = self.course.cite("A4")
+        return [Check(id="challenge.entry", part="challenge", title=title, rule=rule, max_score=1)]
 
     def adapt_reference(self, reference: Submission) -> Submission:
         return Submission({FILE_NAME: _SOLUTION_SOURCE.encode(), **reference.files})
 
     def facts(self) -> dict[str, Any]:
-        return {"challenge_target": self._standard.target}
+        target, allows_words, _ = self._standard
+        return {"challenge_target": target, "challenge_allows_words": allows_words}
 
     def handed_out(self) -> dict[str, str]:
         values = SETTINGS | {"target": self._standard.target}

@@ -37,7 +37,7 @@ def checked_features(text: str) -> list[str]:
     return found
 
 
-def main() -> None:
+def dev_accuracy() -> float:
     train, dev = read("train.tsv"), read("dev.tsv")
     vectorizer = TfidfVectorizer(
         analyzer=checked_features, binary=SETTINGS["binary"], min_df=SETTINGS["min_df"]
@@ -54,8 +54,8 @@ def main() -> None:
         distances = cosine_distances(queries[batch], rows).round(9) + nudge
         right += (model.predict(distances) == dev["label"][batch]).sum()
     print(f"The training rows have {rows.shape[1]:,} different features.")
-    print(f"Dev accuracy {right / len(dev):.4f}; an entry needs {SETTINGS['target']:.2f}.")
+    return right / len(dev)
 
 
 if __name__ == "__main__":
-    main()
+    print(f"Dev accuracy {dev_accuracy():.4f}; an entry needs {SETTINGS['target']:.2f}.")

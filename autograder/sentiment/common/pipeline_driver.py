@@ -20,12 +20,21 @@ class Pipeline:
         self.model = self.queries = None
         if vectors is None:
             vectors = self.vectorize(import_module("vectorization"), settings, counts)
-        train, self.queries = vectors
+        self.train, self.queries = vectors
         self.model = import_module("knn").KNNClassifier(settings["k"], settings["metric"])
-        self.model.fit(train, self.labels.copy())
+        self.model.fit(self.train, self.labels.copy())
 
     def predict(self, start: int, stop: int) -> Any:
         return self.model.predict(self.queries[start:stop])  # type: ignore[union-attr,index]
+
+    def explain(self, row: int, k: int = 5) -> list[tuple[int, str]]:
+        """One query's nearest training rows, each with the token that adds most to it."""
+        knn, query = import_module("knn"), self.queries[[row]]  # type: ignore[index]
+        found = []
+        for other in np.asarray(knn.nearest_neighbors(query, self.train, k)[1])[0].tolist():
+            parts = dict(knn.term_contributions(query, self.train[[other]], self.vocabulary))
+            found.append((other, str(max(parts, key=parts.__getitem__, default=""))))
+        return found
 
     def vectorize(
         self, module: Any, settings: dict[str, Any], counts: Any = None
@@ -41,9 +50,9 @@ class Pipeline:
         if stem not in self.docs:
             self.docs.clear()
             self.docs[stem] = [[list(module.preprocess(t, stem)) for t in ts] for ts in self.texts]
-        vocabulary = dict(module.build_vocabulary(self.docs[stem][0], settings["min_df"]))
+        self.vocabulary = dict(module.build_vocabulary(self.docs[stem][0], settings["min_df"]))
         return [
-            _csr(module.count_matrix(docs, vocabulary, settings["binary"]))
+            _csr(module.count_matrix(docs, self.vocabulary, settings["binary"]))
             for docs in self.docs[stem]
         ]
 

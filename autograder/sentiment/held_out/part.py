@@ -35,10 +35,6 @@ from autograder.sentiment.accuracy.student_pipeline import StudentPipeline
 from autograder.sentiment.accuracy.thresholds import thresholds_for, with_best_settings
 from autograder.submission import Submission
 
-_RULE = (
-    "A3: `predictions.tsv` has one label for each row of `data/test.tsv`, as your pipeline gives "
-    "them with `FINAL_SETTINGS`. Its points do not depend on your test accuracy."
-)
 _SAMPLE_ROWS = 128
 # Another machine may order ties differently.
 _LEAST_SHARE_ALIKE = 0.95
@@ -63,8 +59,9 @@ class PredictionsPart(Plugin):
 
     def blank_checks(self) -> list[Check]:
         title = "predictions.tsv has your pipeline's labels for the test set"
+        rule = self.course.cite("A3")
         return [
-            Check(id="predictions.file", part="predictions", title=title, rule=_RULE, max_score=1)
+            Check(id="predictions.file", part="predictions", title=title, rule=rule, max_score=1)
         ]
 
     def adapt_reference(self, reference: Submission) -> Submission:

@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.judge.cases.known_mistakes import mistakes, with_mistakes
+from autograder.judge.cases.reference import reference_of
 from autograder.judge.plugins import reference_for
 from autograder.reports.html import feedback_page
 from autograder.submission import Submission
@@ -223,6 +224,8 @@ def test_a_skipped_use_of_a_library_is_noted_in_plain_words(judge):
     ],
 )
 def test_a_notebook_function_gets_credit_a_call_and_its_code(judge, function, old, new, score):
+    for seed in range(5):  # Other courses in this process must not take the examples away.
+        reference_of(judge.course.with_settings(seed=seed))
     source = changed(function, old, new)
     files = {"sentiment.ipynb": bytes(Notebook.solved(**{function: source}))}
     (check,) = checks_of(judge.grade(Submission(files), "s", parts=["notebook"]), function)

@@ -21,7 +21,7 @@ _UNWRITTEN = "not written"
 
 
 def is_answered(question: str) -> bool:
-    return question in answer_cells(_cells(), LAYOUT.outline)
+    return question in answer_cells(saved_cells(), LAYOUT.outline)
 
 
 def run_examples(function: str) -> None:
@@ -52,10 +52,10 @@ def _problems_of_test_cells() -> dict[str, str | None]:
     """Your cells run from the top, with the visible part of each test cell in its place."""
     module, problems = load_source("display = print", "the notebook"), {}
     module.__name__ = "__main__"
-    is_untouched = {c.source.strip() for c in _cells()} >= {
+    is_untouched = {c.source.strip() for c in saved_cells()} >= {
         b.strip() for b in LAYOUT.outline.blanks.values()
     }
-    for name, cells in cells_before_tests(_cells(), LAYOUT.outline).items():
+    for name, cells in cells_before_tests(saved_cells(), LAYOUT.outline).items():
         for file, source in cells.items():
             run(source, file, module)
         source = plain_python(LAYOUT.outline.test_cells[name])
@@ -75,7 +75,7 @@ def _problems_of_test_cells() -> dict[str, str | None]:
 
 
 @cache
-def _cells() -> list[Cell]:
+def saved_cells() -> list[Cell]:
     if LAYOUT.notebook not in packed().files:
         fail(f"{LAYOUT.notebook} is missing. Save it beside README.md, under that name.")
     if damage := packed().damage:
@@ -85,7 +85,7 @@ def _cells() -> list[Cell]:
 
 @cache
 def _answers() -> CodeAnswers:
-    return CodeAnswers(_cells(), LAYOUT.outline)
+    return CodeAnswers(saved_cells(), LAYOUT.outline)
 
 
 def _problem(function: str, program: Program, number: int) -> str | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from selfcheck import FACTS, FOLDER, NotStartedError, loader, memory
+from selfcheck import FACTS, LAYOUT, NotStartedError, loader, memory
 
 DONE, FAILING, NOT_STARTED = "done", "failing", "not started"
 REPEATED = "failed the same way"
@@ -51,10 +51,20 @@ class Progress:
         return [name for name in tested if self.tallies[name].status != DONE]
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """Drop the tests of whatever your course leaves out, or hands out already written."""
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        """Drop the tests of whatever your course leaves out, or hands out already written.
+
+        `-k` with the whole name of a function or a part means that one, not all that hold the word.
+        """
         not_set = {*FACTS["omitted"], *FACTS["given"]}
         items[:] = [item for item in items if not not_set & _part_and_task(item)]
+        word = config.option.keyword.strip().removesuffix(".py").lower()
+        for name_of in (_function, _heading):
+            if named := [item for item in items if name_of(item).lower() == word != ""]:
+                items[:], config.option.keyword = named, ""
+                return
 
     @pytest.hookimpl(trylast=True)
     def pytest_itemcollected(self, item: pytest.Item) -> None:
@@ -103,6 +113,8 @@ class Progress:
             terminalreporter.line(line, green=tally.status == DONE, red=tally.status == FAILING)
             previous = tally.part
         loader.notes += memory.warnings()
+        if loader.packed().copies:
+            loader.notes.append(loader.packed().about_copies(LAYOUT.notebook))
         for note in loader.notes:
             terminalreporter.line(f"Note: {note}", yellow=True)
         if advice := self._where_to_start():
@@ -146,9 +158,17 @@ class Progress:
         return "\n\n".join(sections) + "\n"
 
 
+def _function(item: pytest.Item) -> str:
+    marker = item.get_closest_marker("checks")
+    return marker.args[0] if marker else ""
+
+
 def _heading(item: pytest.Item) -> str:
     if item.path.stem == "test_the_examples":
         return item.callspec.params["task"].partition(".")[0]
+    marker = item.get_closest_marker("checks")
+    if marker and marker.kwargs.get("task") in FACTS["functions"]:
+        return marker.kwargs["task"].partition(".")[0]
     return re.sub(r"^test_(\d_|the_)?", "", item.path.stem)
 
 
@@ -160,7 +180,5 @@ def _part_and_task(item: pytest.Item) -> set[str]:
 
 
 def _quoted(rule: str | None) -> str:
-    handout = FOLDER / "README.md"
-    text = handout.read_text(encoding="utf-8", errors="replace") if handout.is_file() else ""
-    found = re.search(rf"^- \*\*{rule}\*\* (.+)", text, re.MULTILINE)
-    return textwrap.fill(f"Rule {rule}: {found[1]}", 88) if found else ""
+    words = FACTS["rules"].get(rule)
+    return textwrap.fill(f"Rule {rule}: {words}", 88) if words else ""

@@ -1,0 +1,1 @@
+"""A wrong prediction for each student to look into."""
