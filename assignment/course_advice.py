@@ -88,7 +88,8 @@ class Adviser:
                     lines = (
                         line for line in cell.source.splitlines() if re.search(rf"\b{name}\b", line)
                     )
-                    return f"the cell with `{textwrap.shorten(next(lines), 60, placeholder=_MORE)}` in {section}"
+                    start = textwrap.shorten(next(lines), 60, placeholder=_MORE)
+                    return f"the cell with `{start}` in {section}"
         return None
 
     def _your_functions_in(self, frames: list[tuple[FrameType, int]]) -> dict[str, Any]:

@@ -77,12 +77,14 @@ def _chosen(
         taken = [candidate for own in chosen.values() for candidate in own]
         calls = {call for candidate in taken for call in candidate.asked.calls}
         room = _LINES_ON_A_PAGE - sum(len(listing.lines) for listing in chosen)
+        shown = {line for listing in chosen for line in listing.lines}
         by_line: dict[tuple[Listing, int], list[Candidate]] = {}
         for listing, candidate in pool if len(taken) < most else ():
             is_new = may_repeat_a_line or all(
                 c.line != candidate.line for c in chosen.get(listing, ())
             )
-            fits = listing in chosen or len(listing.lines) <= room
+            is_apart = listing.lines[0] not in shown
+            fits = listing in chosen or (is_apart and len(listing.lines) <= room)
             if (
                 candidate.asked.kind == kind
                 and is_new

@@ -63,6 +63,10 @@ def _values(run: Run, varying: set[Spot]) -> Iterator[Candidate]:
         so_far[spot] += 1
         if spot not in varying or value == run.result or not _is_telling(value, run):
             continue
+        only_counts = so_far[spot] > 1 and value in (str(so_far[spot]), str(so_far[spot] - 1))
+        only_looks_up = spot.text.endswith("]") and str(value)[0] not in "[({"
+        if only_counts or only_looks_up:
+            continue
         is_once = totals[spot] == 1 and run.is_whole
         when = "" if is_once else f" for the {_TIMES.get(so_far[spot], 'first')} time"
         if not (is_once or so_far[spot] in _TIMES or totals[spot] == 1):
@@ -151,9 +155,8 @@ def _result(run: Run) -> Iterator[Candidate]:
 def _is_telling(value: str | None, run: Run) -> bool:
     items = re.findall(r"'[^']*'|[\w./-]+", value or "")
     is_a_guess = len(set(items)) < 2 and _GUESSES.issuperset(items)
-    is_copied = len(items) > 1 and str(value)[1:-1].replace(".0", "") in run.call.text.replace(
-        ".0", ""
-    )
+    inside = str(value)[1:-1].replace(".0", "")
+    is_copied = str(value)[0] in "[({'" and inside in run.call.text.replace(".0", "")
     return not (is_a_guess or is_copied)
 
 

@@ -14,7 +14,7 @@ _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.B
 # A line that only does one of these asks for no thought.
 _PLAIN_CALLS = {
     *("len", "list", "tuple", "dict", "int", "float", "range", "copy", "deepcopy", "print"),
-    *("array", "asarray", "tolist", "toarray", "to_numpy", "astype", "ravel", "Series"),
+    *("array", "asarray", "tolist", "toarray", "to_numpy", "astype", "ravel", "reshape", "Series"),
     *("zeros", "ones", "full", "arange", "csr_array", "csr_matrix", "tocsr"),
 }
 _LONGEST_EXPRESSION = 60
@@ -75,7 +75,8 @@ class _Wrapper(ast.NodeTransformer):
         is_plain = isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr) and _is_plain(value)
         is_plain &= not any(isinstance(t, ast.Subscript) for t in getattr(node, "targets", ()))
         is_plain |= ";" in self._listing.lines[node.lineno - 1]
-        spots = [Spot("variable", _lines(node), name, is_plain) for name in _changed_by(node)]
+        names = (name for name in dict.fromkeys(_changed_by(node)) if name != "_")
+        spots = [Spot("variable", _lines(node), name, is_plain) for name in names]
         after = [
             ast.Expr(self._call(spot, ast.parse(spot.text, mode="eval").body)) for spot in spots
         ]
@@ -153,6 +154,8 @@ def _is_plain(node: ast.AST | None) -> bool:
             is_a_size = isinstance(part, ast.BinOp) and "len(" in ast.unparse(part)
             if not is_a_size or isinstance(getattr(part, "op", None), ast.Div):
                 return False
-        elif isinstance(part, ast.Subscript) and not isinstance(part.slice, ast.Constant):
+        elif isinstance(part, ast.Subscript) and any(
+            isinstance(inner, ast.Name | ast.UnaryOp) for inner in ast.walk(part.slice)
+        ):
             return False
     return True

@@ -79,6 +79,8 @@ def written(value: Any) -> tuple[str | None, bool]:
 
 
 def _text(value: Any, left: list[int]) -> str:
+    if isinstance(value, pd.Series) and value.index.inferred_type == "string":
+        value = value.to_dict() if value.index.is_unique else value
     if sparse.issparse(value) or isinstance(value, np.ndarray | pd.Series | pd.DataFrame):
         if math.prod(value.shape) > left[0]:
             raise _Hard
@@ -109,7 +111,7 @@ def _single(value: Any) -> str:
     if not -_LARGEST_NUMBER < value < _LARGEST_NUMBER:
         raise _Hard
     number = float(value)
-    if abs(number - round(number, 2)) < 1e-7:
+    if abs(number - round(number, 2 if abs(number) < 10 else 1 if abs(number) < 100 else 0)) < 1e-7:
         return repr(value if isinstance(value, int) else round(number, 2) + 0.0)
     if abs(number - (simple := Fraction(number).limit_denominator(_LARGEST_DENOMINATOR))) < 1e-7:
         return str(simple)
