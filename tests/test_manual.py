@@ -20,7 +20,17 @@ from tests.support.fake_canvas import TOKEN, FakeCanvas
 DOCS = paths.ROOT / "docs"
 PAGES = [paths.ROOT / "README.md", paths.ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 # In the order of a term: each page goes on with the files of those before it.
-RUN_IN_ORDER = ["guide", "ta", "class", "platforms", "ci", "nbgrader", "new-assignment", "corpus"]
+RUN_IN_ORDER = [
+    "guide",
+    "ta",
+    "understanding",
+    "class",
+    "platforms",
+    "ci",
+    "nbgrader",
+    "new-assignment",
+    "corpus",
+]
 # These need the real download. tests/cli/test_data.py has one on loopback.
 NOT_RUN = (["autograder", "data"], ["autograder", "data", "SST-2.zip"])
 LATE = '[late]\ndeadline = "2027-03-01"\ntime_zone = "UTC"\npercent_per_day = 10\n'

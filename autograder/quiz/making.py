@@ -17,7 +17,7 @@ from autograder.quiz.questions import Candidate, candidates
 
 _QUESTIONS = 4
 _LINES_ON_A_PAGE = 32
-_CALLS_TRIED = 10
+_CALLS_TRIED = 16
 _ENOUGH_LISTINGS = 6
 
 

@@ -15,6 +15,6 @@ def test_the_desk_makes_the_quizzes_and_takes_a_mark(tmp_path, browser):
         assert page.locator(".reply code").first.inner_text() == asked.answer
         before = Classroom(out).state().standing("ada")
         assert before.final is None
-        page.locator("[name=points]").focus()
+        page.locator("[name=score]").focus()
         type_in(page, "4")
     assert Classroom(out).state().standing("ada").final == before.score + 4

@@ -46,9 +46,7 @@ def longest_run(items):
     return max(lengths)
 """
 WRONG = LOOP.replace("run = []\n", "run = run[1:]\n").replace("best, run", "best, run ")
-EARLY = NESTED.replace(
-    "    lengths = []", "    if items[0] < items[1]:\n        return 0\n    lengths = []"
-)
+EARLY = LOOP.replace("in items:\n", "in items:\n        if item == 2:\n            break\n")
 MARKUP = LOOP.replace("return best", "return best  # </pre><script>alert(1)</script>")
 NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 

@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,17 +18,28 @@ from autograder.corpus.loading import Corpus
 from autograder.errors import SetupError
 from autograder.judge import plugins
 from autograder.judge.grading import Judge
+from autograder.paths import PRACTICE_CORPUS
 from autograder.sentiment.common.case_answers import KEY_FILE, case_for, read_answers, verdicts
 from autograder.submission import Submission
 from tests.support.bundled import on, solved_files, student_files
 from tests.support.courses import course
 from tests.support.edits import REFERENCE, replaced
 from tests.support.notebooks import Notebook
+from tests.support.student import write_files
 
 pytestmark = pytest.mark.slow
 
 WITH_THE_CASE = '[assignment]\ninclude = ["case"]\n'
 PARTS = ["vectorization", "knn", "case", "written"]
+MEASURE = """
+import sys, pandas as pd, knn, vectorization as v
+train, dev = (pd.read_csv(f"{sys.argv[1]}/{n}.tsv", sep="\\t", quoting=3) for n in ("train", "dev"))
+docs = [[v.preprocess(text) for text in frame["sentence"]] for frame in (train, dev)]
+vocabulary = v.build_vocabulary(docs[0])
+rows, queries = (v.count_matrix(own, vocabulary) for own in docs)
+rows, queries = (v.tfidf(own, v.inverse_document_frequency(rows)) for own in (rows, queries))
+print((knn.KNNClassifier(25).fit(rows, train["label"]).predict(queries) == dev["label"]).mean())
+"""
 stem = PorterStemmer().stem
 
 
@@ -156,7 +170,7 @@ def test_code_in_place_of_a_value_is_named(chosen, key, code):
 
 def corpus_of(train, dev):
     frames = (pd.DataFrame(rows, columns=["sentence", "label"]) for rows in (train, dev))
-    return Corpus(*frames, None, f"small {hash(str([train, dev]))}", None)
+    return Corpus(*frames, None, f"small {hash(str([train, dev]))}", Path("small"))
 
 
 def test_any_tied_row_may_take_the_last_place(chosen):
@@ -194,10 +208,16 @@ def test_the_marker_gets_the_true_neighbours_of_the_case_that_was_worked(case_ju
         assert not other.variants["written.your_case"].is_that_ids
 
 
-def test_a_slip_in_a_module_is_not_paid_for_again_in_the_case(case_judge, key):
-    own = answers_of("student01", case_judge.course, key, {"k": 1}, use_idf=False)
-    assert sum(graded(case_judge, own)[1]) < 7
+def test_a_slip_in_a_module_is_not_paid_for_again_in_the_case(case_judge, key, tmp_path):
+    own = answers_of("student01", case_judge.course, key, {"k": 25}, use_idf=False)
     no_idf = replaced("vectorization", "counts @ sparse.diags_array(idf)", "counts * 1.0")
+    # Without idf many rows tie, so the accuracy must come from the student's own order of ties.
+    write_files(tmp_path, no_idf.files)
+    measured = subprocess.check_output(
+        [sys.executable, "-c", MEASURE, PRACTICE_CORPUS], cwd=tmp_path
+    )
+    own["MY_ACCURACY"] = float(measured)
+    assert sum(graded(case_judge, own)[1]) < 7
     result, scores = graded(case_judge, own, no_idf)
     assert scores == [2, 2, 1, 1, 2]
     assert any("your own tfidf" in check.message for check in result.checks)

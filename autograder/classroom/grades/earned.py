@@ -49,7 +49,7 @@ class Earned:
         self.load, self.scheme = load, scheme
         automatic = load()
         result = weighted(automatic, scheme)
-        own = {check.id: check.max_score for check in automatic.checks}
+        own = {check.id: check.max_score for check in (*result.checks, *automatic.checks)}
         self.checks = [
             _scored(c.id, c.part, c.function, c.title, c.score, c.max_score, own[c.id], c.outcome)
             for c in result.checks

@@ -147,7 +147,7 @@ def test_the_handout_and_the_notebook_show_the_courses_own_words(tmp_path, pract
         assert "10% of the maximum for each day or part of a day, up to 30%" in text
         assert "No {{ AI }}, or lose 5 points." in text
     assert "Allow a day." in handout and "estimate" not in handout
-    assert "(900 MB on Gradescope)" in handout
+    assert "(900 MB on Gradescope)" in files["REFERENCE.md"].decode()
     assert [cell.source for cell in cells[-3:-1]] == [
         "### Question 5 (1.5 points)\n\nIs {{ this }} worth 3 points?",
         "YOUR ANSWER HERE",

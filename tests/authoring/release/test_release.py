@@ -14,6 +14,7 @@ from autograder.authoring.release.leaks import find_leaks
 from autograder.authoring.release.rehearsal import faults_of_notebook
 from autograder.cli import main
 from autograder.corpus.loading import SST2_FINGERPRINT, Corpus, load_corpus
+from autograder.course.rubric import rules_in
 from autograder.course.settings import Limits
 from autograder.errors import SetupError
 from autograder.sentiment.accuracy.thresholds import thresholds_for
@@ -86,7 +87,7 @@ def test_another_corpus_is_released_with_its_own_name_targets_and_no_test_labels
     facts = json.loads(files["data/corpus.json"])
     assert (facts["format"], facts["name"], facts["practice"]) == (1, "a|b", False)
     assert (facts["baseline"], facts["steps"]) == (thresholds.baseline, list(thresholds.steps))
-    handout = files["README.md"].decode()
+    handout = (files["README.md"] + files["REFERENCE.md"]).decode()
     assert "The corpus is a\\|b." in handout
     assert f"(rule A1) | {thresholds.baseline:g} | 7 |" in handout
     assert "small call | 7 s |" in handout
@@ -100,9 +101,18 @@ def test_another_corpus_is_released_with_its_own_name_targets_and_no_test_labels
 def test_the_handout_on_sst2_has_its_credit_and_targets(practice, monkeypatch, tmp_path):
     monkeypatch.setenv("AUTOGRADER_HOME", str(tmp_path))  # A false SST-2 must not fill the cache.
     sst2 = Corpus(practice.train, practice.dev, None, SST2_FINGERPRINT, practice.directory)
-    handout = student_files(on(sst2))["README.md"].decode()
+    pages = student_files(on(sst2))
+    handout = (pages["README.md"] + pages["REFERENCE.md"]).decode()
     assert "Socher et al. (2013)" in handout
     assert re.findall(r"\(rule A\d\) \| ([\d.]+)", handout) == ["0.74", "0.76", "0.77"]
+
+
+def test_the_handout_is_short_and_every_rule_stands_in_the_reference_page(files):
+    assert len(files["README.md"].decode().split()) <= 1200
+    stubs = rules_in("\n".join(files[f"{name}.py"].decode() for name in COURSE.assignment.modules))
+    page = rules_in(files["REFERENCE.md"].decode())
+    assert {"V1", "K7", "M5"} <= stubs.keys() and stubs.items() <= page.items()
+    assert COURSE.rules.keys() - page.keys() == {"A3", "A4"}  # Those of the optional parts.
 
 
 def test_the_release_as_committed_leaks_nothing(files, practice):
