@@ -136,7 +136,7 @@ def check_case(*checks: str) -> None:
     verdicts = [case_answers.verdicts(answers, key)[name] for name in checks]
     if not verdicts[0].is_started:
         raise NotReady(verdicts[0].message)
-    for verdict in verdicts:
+    for verdict in dict.fromkeys(verdicts):
         print("Passed:" if verdict.share == 1 else "Not passed:", verdict.message)
     if remark := case_answers.remark_on(answers, key):
         print(remark)

@@ -107,6 +107,7 @@ class Marking(BaseModel):
 
     question: str = ""
     answer: str = ""
+    pictures: dict[str, str] = Field({}, repr=False)
     items: list[tuple[str, Points]] = []
     comment: str = ""
 

@@ -13,8 +13,10 @@ from autograder.classroom.grades.state import ClassState
 from autograder.classroom.people.matching import Directory, Matching
 from autograder.classroom.store.database import Database, Row, content_hash
 from autograder.classroom.store.facts import Key, Policy, Roster, Setup
+from autograder.classroom.store.values import Item
 from autograder.course import Course, load_course
 from autograder.course.description import Scheme
+from autograder.course.guide_items import guide_items
 from autograder.course.master import QUIZ_QUESTION
 from autograder.course.rubric import rubric_files
 from autograder.course.settings import LateTerms, read_settings
@@ -178,6 +180,11 @@ def policy_of(course: Course, database: Database, earlier: Policy | None) -> Pol
         key=_key_of(course, earlier.key if earlier else None),
         assignment=Scheme(**{name: getattr(assignment, name) for name in Scheme.model_fields}),
         questions=[*course.master.questions, *([QUIZ_QUESTION] if assignment.has_quiz else [])],
+        guide_items=[
+            Item(id=hash_of(q.id, *own)[:8], question=q.id, out_of=q.points, **own._asdict())
+            for q in course.master.questions
+            for own in guide_items(q.marking_guide, q.points)
+        ],
         late=settings.late and LateTerms(**dict(settings.late)),
         extensions=extensions_hash,
         reveal=settings.assignment.reveal,

@@ -101,6 +101,13 @@ QUESTIONS: dict[Kind, Asked] = {
         "It was {all}.",
         "Accept the new total",
     ),
+    "clash": Asked(
+        "Two marks for one answer",
+        "The second marker had not seen the first mark. Choose at the desk, or type the mark in "
+        "the class's marking.csv.",
+        "For {0}, the first is {1}. Then came {2}.",
+        "Keep the first",
+    ),
     "marks": Asked("Written answers to mark", "At the desk, or in marking.csv.", ""),
 }
 
@@ -118,7 +125,7 @@ _REPLIES: dict[Verb, tuple[str, str]] = {
     "time": ("Type the time", "override {out} {student} --submitted TIME"),
     "extend": ("Extend the deadline", "override {out} {student} --extend DATE"),
     "remove": ("Remove the override", "override {out} {student} {argument} --remove"),
-    "mark": ("Mark", "serve {out}"),
+    "mark": ("Open the answer", "serve {out}"),
 }
 # These are about one student, even where the question is the whole class's.
 PERSONAL: frozenset[Verb] = frozenset({"time", "extend"})
@@ -248,4 +255,5 @@ def _mark_in_words(mark: Mark) -> str:
     if count := len(mark.items):
         words.append("1 item" if count == 1 else f"{count} items")
     given = " and ".join(words) or "no mark"
-    return f'{given} "{mark.comment}"' if mark.comment else given
+    rivals = "".join(f", against {_mark_in_words(rival)}" for _, rival in mark.rivals)
+    return (f'{given} "{mark.comment}"' if mark.comment else given) + rivals

@@ -1,7 +1,6 @@
 """The desk as a web application: its pages, and what they all share."""
 
 from datetime import datetime
-from importlib import resources
 
 import jinja2
 from flask import Flask, Response, redirect, render_template, request, session, url_for
@@ -9,13 +8,15 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from autograder.classroom import wording
+from autograder.classroom.grades.answers import item_points
 from autograder.classroom.verbs.answering import stands
 from autograder.classroom.view import remark_on_variant
 from autograder.course.description import QUIZ
-from autograder.desk import forms, prose
+from autograder.desk import forms
 from autograder.desk.guards import guard
 from autograder.desk.pages import (
     changes,
+    fairness,
     files,
     finish,
     marking,
@@ -25,6 +26,7 @@ from autograder.desk.pages import (
     similar,
     student,
 )
+from autograder.desk.pages.answer_rows import handle_of
 from autograder.desk.state import Desk, state, view
 from autograder.errors import SetupError, Stale
 from autograder.reports.html import templates as report_templates
@@ -39,7 +41,8 @@ def create_app(desk: Desk, token: str) -> Flask:
     app.extensions["desk"] = desk
     guard(app, token)
     _set_up_templates(app, desk)
-    for pages in (overview, student, settle, marking, changes, similar, quiz, files, finish):
+    every = (overview, student, settle, marking, fairness, changes, similar, quiz, files, finish)
+    for pages in every:
         app.register_blueprint(pages.blueprint)
     app.add_url_rule("/name", view_func=introduce, methods=["GET", "POST"])
     app.add_url_rule("/theme.css", view_func=theme)
@@ -60,7 +63,7 @@ def _set_up_templates(app: Flask, desk: Desk) -> None:
     app.jinja_env.loader = jinja2.ChoiceLoader(list(filter(None, loaders)))
     app.jinja_env.filters.update(
         with_code=report_templates.filters["with_code"],
-        prose=prose.rendered,
+        prose=report_templates.filters["prose"],
         moment=_moment,
         percent="{:.0%}".format,
     )
@@ -72,6 +75,8 @@ def _set_up_templates(app: Flask, desk: Desk) -> None:
         wording=wording,
         remark_on_variant=remark_on_variant,
         QUIZ=QUIZ,
+        handle_of=handle_of,
+        item_points=item_points,
         describe=lambda decision: wording.describe(decision).replace(" -> ", " \u2192 "),
         can_undo=lambda decision: (
             stands(state(), decision)
@@ -87,8 +92,8 @@ def _moment(at: datetime) -> str:
 
 
 def theme() -> Response:
-    colours = resources.files("autograder.reports").joinpath("templates/theme.css").read_text()
-    return Response(colours, mimetype="text/css")
+    shared = (report_templates.get_template(name).render() for name in ("theme.css", "prose.css"))
+    return Response("".join(shared), mimetype="text/css")
 
 
 def introduce() -> ResponseReturnValue:

@@ -6,6 +6,7 @@ import shlex
 import signal
 import socket
 from contextlib import closing, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ def serve(out: Path, port: int | None, course: Path | None = None) -> None:
     with closing(Desk(out, course)) as desk:
         server, address = listen(desk, port)
         _ = desk.room.view().causes  # So that the first page does not wait for the class.
+        import_module("sklearn.feature_extraction.text")  # Nor the first answer for this.
         port = server.effective_port
         tunnel = f"ssh -N -L {port}:{LOOPBACK}:{port} USER@{socket.gethostname()}"
         print(for_log(f"The desk for {out} is at\n\n    {address}\n"))

@@ -4,8 +4,10 @@ import base64
 import hashlib
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from autograder.common.notebook.cells import Cell, UnreadableNotebook, read_cells
@@ -16,6 +18,7 @@ from autograder.storage import hash_of
 
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_PICTURES = 20
+_MOST_ATTACHMENTS = 200
 
 # Jupyter attaches a pasted picture to its cell. Colab writes it into the text.
 _INLINE = re.compile(r"data:image/[\w.+-]+;base64,([A-Za-z0-9+/=]*+)")
@@ -46,34 +49,58 @@ def _released(master: Master) -> set[str]:
     return {source.strip() for source in (*sources, *blanks.values(), "")}
 
 
-def written_pictures(master: Master, notebook: bytes) -> dict[str, dict[str, bytes]]:
-    """By check id, the pictures that its answer shows, each under a safe file name.
+class Illustrated(NamedTuple):
+    """An answer whose `text` has `attachment:NAME` for each of its `pictures`."""
 
-    That is the NAME of the text's `attachment:NAME`, unless it is unsafe or taken.
-    """
-    found: dict[str, dict[str, bytes]] = {}
+    text: str
+    pictures: dict[str, bytes]
+
+
+def illustrated_answers(master: Master, notebook: bytes) -> dict[str, Illustrated]:
+    """By check id, those that show a picture. Each cell has its own, under any name."""
+    found = {}
     with suppress(UnreadableNotebook):
         for check, own in _cells_by_check(master, read_cells(notebook)).items():
-            for name, data in [pair for cell in own for pair in _shown_in(cell)][:MAX_PICTURES]:
-                content = _decoded(data)
-                if suffixes := _suffixes(content):
-                    pictures = found.setdefault(check, {})
-                    is_fit = _SAFE_NAME.fullmatch(name) and name.lower().endswith(suffixes)
-                    is_free = pictures.get(name, content) == content
-                    pictures[name if is_fit and is_free else _name_for(data)] = content
+            pictures: dict[str, bytes] = {}
+            text = "\n\n".join(dict.fromkeys(_with_safe_names(cell, pictures) for cell in own))
+            if pictures:
+                found[check] = Illustrated(_clipped(text), pictures)
     return found
+
+
+def _with_safe_names(cell: Cell, pictures: dict[str, bytes]) -> str:
+    """Adds the cell's pictures. One keeps its name, unless that is unsafe or taken."""
+
+    def reference(name: str, data: str) -> str:
+        content = _decoded(data)
+        if not (suffixes := _suffixes(content)) or len(pictures) >= MAX_PICTURES:
+            return f"attachment:{quote(name[:100] or 'picture')}-not-shown"
+        is_fit = _SAFE_NAME.fullmatch(name) and name.lower().endswith(suffixes)
+        name = name if is_fit and pictures.get(name, content) == content else _name_for(data)
+        pictures[name] = content
+        return f"attachment:{quote(name)}"
+
+    attached = [(unquote(name), data) for name, data in cell.attachments[:_MOST_ATTACHMENTS]]
+    attached = sorted((a for a in attached if 0 < len(a[0]) < 256), key=lambda a: -len(a[0]))
+    names = "".join(f"|attachment:({_any_spelling(name)})" for name, _ in attached)
+    named = cache(lambda number: reference(*attached[number - 2]))
+    return re.sub(
+        _INLINE.pattern + names,
+        lambda found: reference("", found[1]) if found.lastindex == 1 else named(found.lastindex),
+        cell.source,
+    )
+
+
+def _any_spelling(name: str) -> str:
+    """Editors differ in which characters they escape."""
+    codes = ("".join(f"%{byte:02x}" for byte in c.encode(errors="replace")) for c in name)
+    pairs = zip(name, codes, strict=True)
+    return "".join(rf"(?:\\?{re.escape(c)}|(?i:{code}))" for c, code in pairs)
 
 
 def _cells_by_check(master: Master, cells: Sequence[Cell]) -> dict[str, list[Cell]]:
     found = answer_cells(cells, master.outline)
     return {q.id: found[q.cell_id] for q in master.questions if q.cell_id in found}
-
-
-def _shown_in(cell: Cell) -> Iterator[tuple[str, str]]:
-    for name, data in cell.attachments:
-        if any(f"attachment:{spelt}" in cell.source for spelt in (name, quote(name))):
-            yield unquote(name), data
-    yield from (("", data) for data in _INLINE.findall(cell.source))
 
 
 def _reference(inline: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """feedback.html: one self-contained page for the student."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import jinja2
 from markupsafe import Markup, escape
@@ -21,6 +21,12 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
+def _prose(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
+    from autograder.reports import prose  # Only a marked answer needs it.
+
+    return prose.rendered(text, pictures)
+
+
 templates = jinja2.Environment(
     loader=jinja2.PackageLoader("autograder.reports"),
     autoescape=True,
@@ -30,7 +36,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters["with_code"] = _with_code
+templates.filters.update(with_code=_with_code, prose=_prose)
 templates.globals.update(outline=outline, causes_of=causes, out_of=out_of, points=points)
 
 

@@ -8,9 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from markupsafe import Markup
 
-from autograder.desk import listings, prose
+from autograder.desk import listings
 from autograder.desk.guards import HEADERS
-from autograder.desk.pages.marking import handle_of
+from autograder.desk.pages.answer_rows import handle_of
+from autograder.reports import prose
 from autograder.results import Hold, Location
 from tests.support.bundled import ASSIGNMENT
 from tests.support.desk import PHONE, running_desk, sign_in
@@ -120,13 +121,13 @@ def test_an_answer_shows_its_markdown_formula_and_pasted_picture(tmp_path, visit
     ("typed", "shown"),
     [
         ("<unk> is rare, and k<n", "<unk> is rare, and k<n"),
-        ("It costs $5 or $6.", "It costs $5 or $6."),
+        ("It costs \\$5 or \\$6.", "It costs $5 or $6."),
         ("$x^1^2$", "x^1^2"),
         ("$k<n$", "k<n"),
         ("$\\def\\a{\\a\\a}\\a$", "\\def\\a{\\a\\a}\\a"),
         ("[this](notes.md)", "this (notes.md)"),
         ("![plot](plot.png)", "not in the notebook: plot.png"),
-        ("<!-- aside --> kept", "aside"),
+        ("<!-- aside --> kept", "kept"),
     ],
 )
 def test_nothing_that_a_student_wrote_is_lost_to_the_marker(typed, shown):

@@ -22,7 +22,7 @@ from autograder.course.layout import given_files
 from autograder.errors import SetupError
 from autograder.intake.submissions import work_in
 from autograder.judge.versions.environments import fingerprint
-from autograder.judge.written import written_pictures
+from autograder.judge.written import illustrated_answers
 from autograder.results import Result, Status
 from autograder.storage import file_hash, hash_of
 from autograder.text import printable
@@ -148,10 +148,11 @@ def keep_files(
 ) -> None:
     notebook = files.get(course.assignment.notebook or "", b"")
     has_pictures = b"attachment:" in notebook or b"data:image" in notebook
-    pictures = written_pictures(course.master, notebook) if has_pictures else {}
-    database.put([*files.values(), *(file for own in pictures.values() for file in own.values())])
+    answers = illustrated_answers(course.master, notebook) if has_pictures else {}
+    database.put([*files.values(), *(p for own in answers.values() for p in own.pictures.values())])
     grading.work, grading.files = work_in(course, files), hashes_of(files)
-    grading.pictures = {question: hashes_of(own) for question, own in pictures.items()}
+    grading.pictures = {question: hashes_of(own.pictures) for question, own in answers.items()}
+    grading.illustrated = {question: own.text for question, own in answers.items()}
 
 
 def keep_result(grading: Grading, database: Database, result: Result) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from autograder.classroom.grades.answers import item_points, marks_for
+from autograder.classroom.grades.answers import in_words, item_points, marks_for
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.store.facts import Grading
 from autograder.classroom.store.values import answer_topic, digest
@@ -103,6 +103,9 @@ def notices_on(state: ClassState, student: str, question: str) -> list[str]:
         f"CHANGED since it was marked {points(mark.score or 0)}. {mark.comment}".strip()
         for mark in (answer.earlier if answer.changed else ())
     ]
+    if question in state.standing(student).clashes:
+        others = (in_words(mark, state.records.values("item")) for _, mark in answer.mark.rivals)
+        notices.append(f"CLASH: also marked {' and '.join(others)}. Type that mark to choose it.")
     items = item_points(answer.mark, state.records.values("item"))
     notices += [f"[{worth:+g}: {text}]" for text, worth in items]
     notices += [f"Picture: {path}" for path in picture_paths(student, work.grading, question)]

@@ -1,12 +1,15 @@
 """An automatic result in the course's points, cut down so that a whole class fits in memory."""
 
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from typing import NamedTuple
+from urllib.parse import quote
 
 from autograder.classroom.grades.answers import Written, answer_key
 from autograder.classroom.grades.findings import findings_in
 from autograder.classroom.grades.weights import weighted
+from autograder.classroom.store.facts import Grading
 from autograder.classroom.store.values import Scope
 from autograder.course.description import Scheme
 from autograder.results import Outcome, Result
@@ -38,15 +41,18 @@ _scored = cache(Scored)
 
 
 class Earned:
-    """`load` reads the whole result again, for the few that a page shows."""
+    """`load` reads the whole result again, and `read` some files, for the few that a page shows."""
 
     def __init__(
         self,
         load: Callable[[], Result],
+        read: Callable[[Mapping[str, str]], dict[str, bytes]],
         scheme: Scheme,
-        pictures: Mapping[str, Mapping[str, str]],
+        grading: Grading | None,
     ) -> None:
-        self.load, self.scheme = load, scheme
+        self.load, self._read, self.scheme = load, read, scheme
+        self._pictures = pictures = grading.pictures if grading else {}
+        self._illustrated = grading.illustrated if grading else {}
         automatic = load()
         result = weighted(automatic, scheme)
         own = {check.id: check.max_score for check in (*result.checks, *automatic.checks)}
@@ -89,3 +95,16 @@ class Earned:
 
     def in_full(self) -> Result:
         return weighted(self.load(), self.scheme)
+
+    def shown(self, question: str) -> tuple[str, dict[str, str]]:
+        """An answer's Markdown, and a data address for each picture that it names."""
+        own = self._pictures.get(question)
+        pictures = {
+            f"attachment:{quote(name)}": f"data:{_type_of(name)};base64,{b64encode(file).decode()}"
+            for name, file in (self._read(own) if own else {}).items()
+        }
+        return self._illustrated.get(question, self.written[question].text), pictures
+
+
+def _type_of(picture: str) -> str:
+    return f"image/{picture.rpartition('.')[2].lower().replace('jpg', 'jpeg')}"

@@ -25,6 +25,7 @@ Kind = Literal[
     "override",
     "misfit",
     "moved",
+    "clash",
     "marks",
 ]
 Verb = Literal[

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -194,11 +194,11 @@ class ClassState:
         return quiz if quiz and quiz.work == self.work_of(student).id else None
 
     def earned_by(self, student: str, grading: Grading | None) -> Earned:
-        name = grading.result if grading else student
+        name = f"{grading.result} {grading.pictures}" if grading else student
         if name not in self._earned:
             load = partial(_result_of, self.database.path, student, grading)
-            pictures = grading.pictures if grading else {}
-            self._earned[name] = Earned(load, self.policy.assignment, pictures)
+            read = partial(_files_in, self.database.path)
+            self._earned[name] = Earned(load, read, self.policy.assignment, grading)
         return self._earned[name]
 
     def sharing_an_id(self, student: str, question: str) -> list[str]:
@@ -313,6 +313,10 @@ def _doubt_on_roster_time(found: Work, since: dict[str, int]) -> str | None:
     if len(sent) > 1 and len(read) < 2 and max(since.values(), default=0) < sent[-1].arrival:
         return "New files have come since the worksheet was read. Read a newer one."
     return None
+
+
+def _files_in(database: Path, hashes: Mapping[str, str]) -> dict[str, bytes]:
+    return Database(database).files(hashes)
 
 
 def _result_of(database: Path, student: str, grading: Grading | None) -> Result:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from autograder.classroom.grades.answers import Answer, item_points, rescaled
+from autograder.classroom.grades.answers import Answer, in_words, item_points, rescaled
 from autograder.classroom.grades.earned import Scored
 from autograder.classroom.grades.questions import ACCEPT, Kind, OpenQuestion, Reply
 from autograder.classroom.grades.work import Work, on_a_hold
@@ -40,6 +40,7 @@ _HELD_BECAUSE: dict[Kind, str] = {
     "variant": "the case may be another student's",
     **dict.fromkeys(_ON_THE_TIME, "its lateness is not known"),
     "override": "the work changed after an override",
+    "clash": "two marks disagree",
 }
 
 
@@ -99,6 +100,11 @@ class Standing:
         return [check.id for check in checks if self.now(check).outcome == "needs_marking"]
 
     @property
+    def clashes(self) -> list[str]:
+        """The written questions on which staff have to choose between marks."""
+        return [question.evidence[0] for question in self.questions if question.kind == "clash"]
+
+    @property
     def automatic(self) -> Result:
         return self.work.earned.load()
 
@@ -115,7 +121,11 @@ class Standing:
                 check = result.checks[place] = check.model_copy()
                 check.score, check.outcome = change.score, change.outcome
                 check.message = check.message if change.message is None else change.message
-                check.marking = self._markings.get(check.id)
+                if marking := self._markings.get(check.id):
+                    text, pictures = self.work.earned.shown(check.id)
+                    check.marking = marking.model_copy(
+                        update={"answer": text, "pictures": pictures}
+                    )
         result.score, result.holds = self.score, self.holds
         result.notes = [*result.notes, *self.work.remarks]
         return result
@@ -147,6 +157,7 @@ class Standing:
             self._apply_lateness([o for o in (*self._own, *common) if o.scope == "late"])
         if unmarked := self.unmarked:
             self.questions.append(OpenQuestion("marks", (Reply("mark"),), tuple(unmarked)))
+        self.questions += self._on_clashes()
         self.questions += self._on_overrides()
         credits = self._credits()
         for total in (override for override in self._own if override.scope == "total"):
@@ -181,7 +192,6 @@ class Standing:
                 asked = (q.text for q in self._records.policy.questions if q.id == name)
                 self._markings[name] = Marking(
                     question=next(asked, check.title),
-                    answer=answer.text,
                     items=item_points(answer.mark, self._records.values("item")),
                     comment=comment,
                 )
@@ -293,6 +303,15 @@ class Standing:
             taken = f"{points(self.late_penalty)} off your {points(score)} points"
             self._late_explanation = f"Late penalty: {taken}, {cause}"
             self.explanations.append(self._late_explanation)
+
+    def _on_clashes(self) -> Iterator[OpenQuestion]:
+        items = self._records.values("item")
+        for name, answer in self.answers.items():
+            if rivals := answer.mark.rivals:
+                others = "; ".join(f"{in_words(mark, items)}, from {who}" for who, mark in rivals)
+                evidence = (name, in_words(answer.mark, items), others)
+                replies = (Reply("mark", name), ACCEPT)
+                yield OpenQuestion("clash", replies, evidence, f"{name}-{answer.version}")
 
     def _on_overrides(self) -> Iterator[OpenQuestion]:
         """One that takes points away must have been made about this work."""

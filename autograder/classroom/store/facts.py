@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from autograder.classroom.store.values import Item
 from autograder.common.uploads.file_texts import plain_name
 from autograder.course.description import Scheme
 from autograder.course.master import Question
@@ -55,6 +56,7 @@ class Policy(BaseModel):
     key: Key
     assignment: Scheme
     questions: list[Question]
+    guide_items: list[Item] = []
     late: LateTerms | None
     extensions: str | None
     reveal: Reveal
@@ -126,7 +128,8 @@ class Grading(BaseModel):
     `layers` are those attempts, newest first, each with the paths that staff chose in it. Unless
     it `is_whole`, an older attempt could add files. `work` names the student's own files,
     `submission` all that the judge got, and `machine` the environments and our reader of uploads.
-    `result`, and each file, candidate and picture, is a hash.
+    `result`, and each file, candidate and picture, is a hash. `illustrated` has the text of each
+    answer with pictures, under the names that they have here.
     """
 
     layers: list[tuple[str, list[str]]]
@@ -140,6 +143,7 @@ class Grading(BaseModel):
     files: dict[str, str] = {}
     candidates: dict[str, str] = {}
     pictures: dict[str, dict[str, str]] = {}
+    illustrated: dict[str, str] = {}
 
 
 class Roster(BaseModel):

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from autograder.classroom.store.database import Row, Topic
 from autograder.classroom.store.facts import Attempt, Gradebook, Grading, Policy, Roster, Setup
-from autograder.classroom.store.values import DECISIONS
+from autograder.classroom.store.values import DECISIONS, Item
 from autograder.quiz.paper import Quiz
 
 _MODELS: dict[str, type] = DECISIONS | {
@@ -53,6 +53,7 @@ class Records:
         self._values: dict[tuple[str, str], dict[str, Any]] = {}
         self._decisions_on: dict[Topic, tuple[Decision, ...]] = {}
         self._past: dict[str, tuple[tuple[int, Any], ...]] = {}
+        self._item_questions: dict[str, str] = {}
 
     def after(self, rows: Sequence[Row]) -> Self:
         other = copy.copy(self)
@@ -92,10 +93,16 @@ class Records:
         decisions = self.decisions_on(topic)
         return decisions[-1].number if decisions else 0
 
+    def item_names(self, question: str) -> list[str]:
+        """Those that were removed too, so that each has a place that never changes."""
+        return [name for name, own in self._item_questions.items() if own == question]
+
     def is_news(self, row: Row) -> bool:
-        value = self.value(*row.topic)
-        plain = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
-        return bool(row.value != plain)
+        return bool(row.value != self._plain_value(row.topic))
+
+    def _plain_value(self, topic: Topic) -> Any:
+        value = self.value(*topic)
+        return value.model_dump(mode="json") if isinstance(value, BaseModel) else value
 
     @property
     def policy(self) -> Policy:
@@ -113,6 +120,8 @@ class Records:
         self.last = row
         if bears_on_standings(row):
             self.last_change = row
+        if row.kind in DECISIONS:
+            self._note_decision(row)
         model, value = _MODELS.get(row.kind, dict), row.value
         if value is not None and issubclass(model, BaseModel):
             value = model.model_validate(value)
@@ -123,13 +132,31 @@ class Records:
             values[row.subject] = value
         if row.kind in _WITH_A_PAST:
             self._past[row.kind] = (*self.past(row.kind), (row.revision, value))
-        if row.kind in DECISIONS:
-            self._note_decision(row)
+        if row.kind == "policy":
+            self._take_guide_items(value.guide_items)
+        if row.kind == "item" and value:
+            self._item_questions = self._item_questions | {value.id: value.question}
+
+    def _take_guide_items(self, guide: Sequence[Item]) -> None:
+        """One that staff have used or changed outlives its line in the guide."""
+        marks = (m for who in self.students_with("mark") for m in self.values("mark", who).values())
+        kept = {
+            name
+            for mark in marks
+            for own in (mark, *(r for _, r in mark.rivals))
+            for name in own.items
+        }
+        kept |= {topic.subject for topic in self._decisions_on if topic.kind == "item"}
+        kept |= {item.id for item in guide}
+        new = {item.id: item for item in guide if item.id not in self._item_questions}
+        self._values["item", ""] = {n: i for n, i in self.values("item").items() if n in kept} | new
+        known = {name: own for name, own in self._item_questions.items() if name in kept}
+        self._item_questions = known | {name: item.question for name, item in new.items()}
 
     def _note_decision(self, row: Row) -> None:
         earlier, number = self.decisions_on(row.topic), len(self.decisions) + 1
         restored = [d.made for d in earlier if d.number < (row.undoes or 0)]
-        before = earlier[-1].row.value if earlier else None
+        before = earlier[-1].row.value if earlier else self._plain_value(row.topic)
         self.decisions.append(Decision(row, number, before, restored[-1] if restored else number))
         self._decisions_on[row.topic] = (*earlier, self.decisions[-1])
 

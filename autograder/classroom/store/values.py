@@ -20,12 +20,16 @@ EVERYONE = ""
 
 
 class Mark(BaseModel):
-    """The points are `score` plus those of the `items`. A comment alone marks nothing."""
+    """The points are `score` plus those of the `items`. A comment alone marks nothing.
+
+    `rivals` are marks that others gave without having seen this one, by who gave them.
+    """
 
     score: float | None = None
     comment: str = ""
     items: tuple[str, ...] = ()
     out_of: float | None = None
+    rivals: tuple[tuple[str, "Mark"], ...] = ()
 
     @property
     def gives_points(self) -> bool:

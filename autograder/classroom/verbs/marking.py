@@ -1,12 +1,19 @@
 """Marks from a sheet or from formgrader, joined with those that are stored."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from autograder.classroom.exports.sheet import SHEET_NAME
-from autograder.classroom.grades.answers import in_todays_points, marks_for, points_of, rescaled
+from autograder.classroom.grades.answers import (
+    beside,
+    in_todays_points,
+    marks_for,
+    points_of,
+    rescaled,
+)
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.store.database import Row
+from autograder.classroom.store.records import Decision
 from autograder.classroom.store.values import Mark, answer_topic, digest
 from autograder.course.master import Question
 from autograder.rounding import rounded
@@ -64,10 +71,7 @@ class _Joiner:
         self._own_maxima = {question.id: question.points for question in state.policy.questions}
 
     def add(self, entry: IncomingMark) -> None:
-        answer = entry.answer
-        if answer is None:
-            present = self._state.work_of(entry.student).answers.get(entry.question)
-            answer = present.key if present else digest("")
+        answer = entry.answer or self._present_key(entry)
         self._add_notes(entry, answer)
         if entry.answer or not self._was_for_another_answer(entry, answer):
             self._add_mark(entry, answer)
@@ -76,37 +80,68 @@ class _Joiner:
         topic = answer_topic("mark", entry.student, entry.question, answer)
         past = self._records.decisions_on(topic)
         marks = [self._today(entry, Mark(**d.row.value or {})) for d in past]
-        since = [m for m, d in zip(marks, past, strict=True) if d.number > (entry.seen or 0)]
+        unseen = self._unseen(entry, past)
+        since = [
+            mark
+            for own in marks[len(marks) - unseen :]
+            for mark in (own, *(r for _, r in own.rivals))
+        ]
         old = marks[-1] if marks else self._today(entry, Mark())
-        shown = next(reversed(marks[: len(marks) - len(since)]), Mark())
-        if entry.answer is None and past and past[-1].row.source == self._source:
-            since = []  # Nobody else has marked it since, so this is a change of mind.
         where = f"{entry.student}, {entry.question}"
 
         def is_news(cell: str, typed: object, value_of: Callable[[Mark], object]) -> bool:
-            if cell in entry.untouched or typed == value_of(old):
+            if cell in entry.untouched:
                 return False
-            if is_old := typed in map(value_of, since):
+            if typed != value_of(old) and typed in map(value_of, since):
                 self.lines.append(
-                    f"{where}: this {cell} was read before, and {past[-1].row.who} has changed it "
-                    f"since. To give it again, type it in the class's own {SHEET_NAME}."
+                    f"{where}: this {cell} was read before, and does not count. To give it again, "
+                    f"type it in the class's own {SHEET_NAME}."
                 )
-            return not is_old
+            return typed != value_of(old) and typed not in map(value_of, since)
 
         score, comment = self._typed_score(entry), entry.mark.comment
         wording = "" if name_key(comment) == WITHDRAW else comment
-        new = old.model_copy()
+        typed: dict[str, object] = {}
         if (entry.withdrawn or score is not None) and is_news("mark", score, self._points):
-            new.score, new.items = score, ()
-            is_anothers = self._points(old) != self._points(shown)
-            was_emptied = entry.seen is not None and "comment" not in entry.untouched
-            if not entry.withdrawn and (is_anothers or was_emptied):
-                new.comment = wording  # A comment explains its own mark, and no other.
+            rivals = (dict(rival) for _, rival in old.rivals if self._points(rival) == score)
+            typed = next(rivals, {"score": score, "items": (), "rivals": ()})
+            if not entry.withdrawn and entry.seen is not None and "comment" not in entry.untouched:
+                typed["comment"] = wording
         if comment and is_news("comment", digest(wording), lambda mark: digest(mark.comment)):
-            new.comment = wording
+            typed["comment"] = wording
+        new = old.model_copy(update=typed)
+        if unseen and typed:
+            # A comment explains its own mark, so the two stay together.
+            own = Mark(
+                score=score if "score" in typed else None, comment=wording, out_of=old.out_of
+            )
+            new = beside(old, own, self._source, self._records.values("item"))
+            if new.rivals != old.rivals or (new == old and not (own.gives_points or own.comment)):
+                outcome = "Both are kept until you choose" if new != old else "It was not cleared"
+                self.lines.append(f"{where}: {past[-1].row.who} has marked it since. {outcome}.")
         if new != old:
             self.rows.append(Row(*topic, new, source=self._source))
-            self.lines += self._replaced(where, old, new, past[-1].row.who) if past else []
+            if answer != self._present_key(entry):
+                self.lines.append(f"{where}: the answer has changed since, so this does not count.")
+            elif past:
+                self.lines += self._replaced(where, old, new, past[-1].row.who)
+
+    def _unseen(self, entry: IncomingMark, past: Sequence[Decision]) -> int:
+        """How many decisions the marker has not seen.
+
+        None, if they all came from the place where this mark did, and that is a change of mind. A
+        copy of the sheet is no such place: two markers' copies may have one name.
+        """
+        since = [decision for decision in past if decision.number > (entry.seen or 0)]
+        own = since if entry.answer else since[-1:]
+        is_one_place = self._source == SHEET_NAME or not entry.answer
+        is_own = all(d.row.source == self._source and not _has_rivals(d) for d in own)
+        return 0 if is_one_place and is_own else len(since)
+
+    def _present_key(self, entry: IncomingMark) -> str:
+        known = entry.student in self._state.students
+        present = self._state.work_of(entry.student).answers.get(entry.question) if known else None
+        return present.key if present else digest("")
 
     def _replaced(self, where: str, old: Mark, new: Mark, who: str) -> list[str]:
         before, after = self._points(old), self._points(new)
@@ -156,3 +191,7 @@ class _Joiner:
 
     def _points(self, mark: Mark) -> float | None:
         return points_of(mark, self._records.values("item"))
+
+
+def _has_rivals(decision: Decision) -> bool:
+    return bool((decision.row.value or {}).get("rivals"))

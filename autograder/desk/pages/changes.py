@@ -43,6 +43,14 @@ def _use_files(room: Classroom) -> Outcome:
         return room.use_files(_student(), folder)
 
 
+def _set_item(room: Classroom) -> Outcome:
+    """Only the fields that were edited, since somebody else may have edited the other."""
+    is_edited = {name: text(name) != request.form.get(f"was_{name}") for name in ("text", "points")}
+    words = text("text") if is_edited["text"] else None
+    worth = number("points") if is_edited["points"] else None
+    return room.set_item(text("question"), words, worth, text("item") or None)
+
+
 VERBS: dict[str, Verb] = {
     "override": lambda r: r.override(_student(), *_target(), number("points"), text("reason")),
     "waive": lambda r: r.override(_student(), *_target(), None, text("reason")),
@@ -55,9 +63,7 @@ VERBS: dict[str, Verb] = {
     "remove time": lambda r: r.remove_time(_student(), text("kind")),
     "accept": lambda r: r.accept(_student(), [text("kind")], request.form["about"], text("reason")),
     "match": lambda r: r.match([(_student(), text("roster_id"))]),
-    "item": lambda r: r.set_item(
-        text("question"), text("text"), number("points"), text("item") or None
-    ),
+    "item": _set_item,
     "remove item": lambda r: r.remove_item(text("item")),
     "undo": lambda r: r.undo(int(number("number"))),
 }

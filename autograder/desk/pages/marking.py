@@ -1,39 +1,35 @@
 """Marking written answers, one question at a time across the class."""
 
-import base64
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Literal, NamedTuple
-from urllib.parse import quote
+from functools import partial
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from autograder.classroom.grades.answers import Answer
-from autograder.classroom.grades.totals import Standing
-from autograder.classroom.verbs.marks import items
-from autograder.course.master import Question
+from autograder.classroom.grades.answers import decision_behind, points_of
+from autograder.classroom.store.values import Mark
+from autograder.classroom.verbs.marks import items, twins_of
 from autograder.desk import forms
+from autograder.desk.pages.answer_rows import (
+    answers_to,
+    handle_of,
+    likeness_of,
+    question_named,
+    student_behind,
+)
 from autograder.desk.pages.paging import page_of
 from autograder.desk.state import desk, note_change, room, state
 from autograder.errors import SetupError, Stale
 from autograder.rounding import rounded
-from autograder.storage import hash_of
 from autograder.text import one_line, out_of, points
 
 blueprint = Blueprint("marking", __name__, url_prefix="/mark")
 
 ANSWERS_A_PAGE = 100
-
-
-class AnswerRow(NamedTuple):
-    state: Literal["to mark", "changed", "marked", "blank", "overridden"]
-    answer: Answer
-
-    @property
-    def is_waiting(self) -> bool:
-        return self.state in ("to mark", "changed")
+# In the order of the items. The other letters have jobs of their own.
+ITEM_KEYS = "123456789qweryuodghjkl"
+STEPS_BACK = 12
 
 
 @dataclass(frozen=True)
@@ -44,24 +40,9 @@ class Draft:
     score: str
     comment: str
 
-
-@cache
-def handle_of(question: str, student: str) -> str:
-    """Stands for an answer in addresses and lists, and gives each question its own order."""
-    return hash_of(question, student)[:10]
-
-
-def pictures_of(student: str, question: str) -> dict[str, str]:
-    """Data addresses, by each address that the answer may use for them."""
-    grading, pictures = state().work_of(student).grading, {}
-    for name, picture in (
-        state().database.files(grading.pictures.get(question, {}) if grading else {}).items()
-    ):
-        kind = name.rpartition(".")[2].lower().replace("jpg", "jpeg")
-        pictures[f"attachment:{quote(name)}"] = (
-            f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
-        )
-    return pictures
+    @classmethod
+    def of(cls, mark: Mark) -> "Draft":
+        return cls(list(mark.items), "" if mark.score is None else points(mark.score), mark.comment)
 
 
 @blueprint.get("")
@@ -69,7 +50,7 @@ def questions() -> str:
     tallies = [
         (
             question,
-            Counter(row.state for row in _answers_to(question.id).values()),
+            Counter(row.state for row in answers_to(question.id).values()),
             sorted(set(desk().turns.open_answers(question.id).values())),
         )
         for question in state().policy.questions
@@ -85,7 +66,7 @@ def show_names() -> ResponseReturnValue:
 
 @blueprint.get("/<name>")
 def answers(name: str) -> str:
-    question, listed = _question(name), _answers_to(name)
+    question, listed = question_named(name), answers_to(name)
     wanted, item = request.args.get("state"), request.args.get("item")
     shown = [
         (handle_of(name, student), student, row)
@@ -105,9 +86,11 @@ def answers(name: str) -> str:
 
 @blueprint.get("/<name>/next")
 def next_answer(name: str) -> ResponseReturnValue:
-    question, after = _question(name), request.args.get("after", "")
-    waiting = [student for student, answer in _answers_to(name).items() if answer.is_waiting]
-    waiting.sort(key=lambda student: handle_of(name, student) <= after)
+    question, after = question_named(name), request.args.get("after", "")
+    listed = answers_to(name)
+    order = likeness_of(listed).order
+    start = next((n + 1 for n, student in enumerate(order) if handle_of(name, student) == after), 0)
+    waiting = [student for student in order[start:] + order[:start] if listed[student].is_waiting]
     if student := desk().turns.take(session["csrf"], session["name"], name, waiting):
         return redirect(url_for(".answer", name=name, handle=handle_of(name, student)), 303)
     ending = "Others have the rest open." if waiting else "Every answer is marked."
@@ -117,41 +100,56 @@ def next_answer(name: str) -> ResponseReturnValue:
 
 @blueprint.get("/<name>/answers/<handle>")
 def answer(name: str, handle: str) -> str:
+    student_behind(name, handle)
+    trail = session.get("trail", [])
+    trail = trail[: trail.index(request.path)] if request.path in trail[-2:] else trail
+    session["trail"] = [*(path for path in trail if path != request.path), request.path][
+        -STEPS_BACK:
+    ]
     return _answer_page(name, handle)
 
 
 @blueprint.post("/<name>/answers/<handle>")
 def save(name: str, handle: str) -> ResponseReturnValue:
-    student = _student_behind(name, handle)
+    student = student_behind(name, handle)
     draft = Draft(request.form.getlist("item"), forms.text("score"), forms.text("comment"))
     try:
         if forms.text("do") == "add item":
             return _add_item(name, handle, draft)
-        _store_mark(name, student, draft)
+        others = _store_mark(name, student, draft)
     except Stale as error:
         return _answer_page(name, handle, draft, str(error), is_stale=True), 409
     except SetupError as error:
         return _answer_page(name, handle, draft, str(error)), 400
     note_change()
     stored = state().standing(student).answers[name]
-    session["last_marked"] = request.path
-    if stored.points is None:
-        flash("Stored. This answer has no points yet.")
+    flash(f"{request.path} {stored.key}", "stored")  # The browser may now forget its draft.
+    if stored.mark.rivals or stored.points is None:
+        if not stored.mark.rivals:
+            flash("Stored. This answer has no points yet.")
         return redirect(url_for(".answer", name=name, handle=handle), 303)
-    flash(f"Stored {out_of(stored.points, stored.max_points)} for answer {handle[:5]}.", "mark")
+    alike = f", and for {others} more that {'is' if others == 1 else 'are'} the same" * bool(others)
+    flash(f"Stored {out_of(stored.points, stored.max_points)} for answer {handle[:5]}{alike}.")
     return redirect(url_for(".next_answer", name=name, after=handle), 303)
 
 
-def _store_mark(question: str, student: str, draft: Draft) -> None:
-    answer, seen = forms.text("key"), int(forms.number("seen"))
-    mark = partial(room().mark, student, question, answer=answer, seen=seen)
-    if forms.text("do") == "withdraw":
-        mark()
-    elif draft.items or draft.score or draft.comment:
-        score = forms.optional_number("score")
-        mark(score=score, items=draft.items, comment=draft.comment)
-    else:
+def _store_mark(question: str, student: str, draft: Draft) -> int:
+    """Returns how many identical answers got it too."""
+    is_given = forms.text("do") != "withdraw"
+    if is_given and not (draft.items or draft.score or draft.comment):
         raise SetupError("Choose an item or type the points. For no points, type 0.")
+    outcome = room().mark(
+        student,
+        question,
+        answer=forms.text("key"),
+        seen=int(forms.number("seen")),
+        score=forms.optional_number("score") if is_given else None,
+        items=draft.items if is_given else (),
+        comment=draft.comment if is_given else "",
+        who=session["name"],
+        with_twins="twins" in request.form,
+    )
+    return sum(decision.row.student != student for decision in outcome.decisions)
 
 
 def _add_item(question: str, handle: str, draft: Draft) -> str:
@@ -170,13 +168,15 @@ def _add_item(question: str, handle: str, draft: Draft) -> str:
 def _answer_page(
     name: str, handle: str, draft: Draft | None = None, problem: str = "", is_stale: bool = False
 ) -> str:
-    question, student = _question(name), _student_behind(name, handle)
+    question, student = question_named(name), student_behind(name, handle)
     standing = state().standing(student)
     if (stored := standing.answers.get(name)) is None:
         abort(404, "This student's work has no such answer now.")
     is_free = desk().turns.take(session["csrf"], session["name"], name, [student])
-    score = "" if stored.mark.score is None else points(stored.mark.score)
-    listed = _answers_to(name).values()
+    rows, records = answers_to(name), state().records
+    listed = rows.values()
+    marked = (other for other, row in rows.items() if row.state == "marked")
+    nearest = likeness_of(rows).nearest(student, marked) if rows[student].is_waiting else None
     # A form that comes back keeps what its marker saw, until they have been shown the newer mark.
     keeps_seen = draft and not is_stale
     return render_template(
@@ -185,41 +185,20 @@ def _answer_page(
         standing=standing,
         handle=handle,
         answer=stored,
-        pictures=pictures_of(student, name),
-        draft=draft or Draft(list(stored.mark.items), score, stored.mark.comment),
+        draft=draft or Draft.of(stored.mark),
         key=forms.text("key") if keeps_seen else stored.key,
         seen=forms.text("seen") if keeps_seen else stored.version,
         problem=problem,
         is_stale=is_stale,
         items=items(state(), name),
-        decision=state().records.decisions[stored.version - 1].row if stored.version else None,
+        keys=dict(zip(records.item_names(name), ITEM_KEYS, strict=False)),
+        twins=len(twins_of(state(), student, name)),
+        nearest=nearest,
+        rivals=stored.mark.rivals if name in standing.clashes else (),
+        draft_of=Draft.of,
+        worth_of=partial(points_of, items=records.values("item")),
+        decision=decision_behind(records, student, name, stored.key),
         other_marker=None if is_free else desk().turns.open_answers(name).get(student),
         left=sum(answer.is_waiting for answer in listed),
         marked=sum(answer.state == "marked" for answer in listed),
     )
-
-
-def _question(name: str) -> Question:
-    found = next((question for question in state().policy.questions if question.id == name), None)
-    return found or abort(404, "The assignment has no such question.")
-
-
-def _answers_to(question: str) -> dict[str, AnswerRow]:
-    students = sorted(state().students, key=partial(handle_of, question))
-    standings = (s for s in map(state().standing, students) if question in s.answers)
-    return {standing.student.id: _row_of(standing, question) for standing in standings}
-
-
-def _row_of(standing: Standing, question: str) -> AnswerRow:
-    answer = standing.answers[question]
-    if answer.points is not None:
-        return AnswerRow("marked", answer)
-    if standing.now(standing.work.earned.by_id[question]).outcome == "needs_marking":
-        return AnswerRow("changed" if answer.changed else "to mark", answer)
-    return AnswerRow("overridden" if answer.text else "blank", answer)
-
-
-def _student_behind(question: str, handle: str) -> str:
-    _question(question)
-    found = next((s for s in state().students if handle_of(question, s) == handle), None)
-    return found or abort(404, "There is no such answer.")

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from autograder.classroom.exports.folder import ANSWERS_NAME, QUIZZES_NAME
 from autograder.course.master import QUIZ_QUESTION
-from autograder.desk.pages.marking import handle_of
+from autograder.desk.pages.answer_rows import handle_of
 from autograder.desk.pages.paging import page_of
 from autograder.desk.state import desk, room, standing_of, state
 

@@ -7,7 +7,7 @@ from autograder.classroom.exports.folder import page_of
 from autograder.classroom.similarity.texts import code_in
 from autograder.classroom.view import concerns_of
 from autograder.desk import forms, listings
-from autograder.desk.pages.marking import handle_of, pictures_of
+from autograder.desk.pages.answer_rows import handle_of
 from autograder.desk.state import code_of, desk, room, standing_of, state
 from autograder.reports.causes import causes
 from autograder.results import NOT_RUN, Check
@@ -39,7 +39,6 @@ def page(student: str) -> str:
         failures=failures,
         files=list(code),
         answers=answers,
-        pictures={question.id: pictures_of(student, question.id) for question, _, _ in answers},
         versions=[state().earned_by(student, grading) for grading in state().versions_of(student)],
         decisions=room().history(student)[::-1],
         regrade=regrade,

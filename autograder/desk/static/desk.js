@@ -1,4 +1,4 @@
-// Keys, the running total of a mark, and parts that update. Every page also works without this.
+// Keys, and parts that update. Every page also works without this.
 "use strict";
 
 const isTyping = (element) =>
@@ -29,6 +29,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// A button that kept the focus after a mouse click would take the next Enter.
+document.addEventListener("click", (event) => {
+  if (event.detail && !isTyping(document.activeElement)) document.activeElement.blur();
+});
+
 // A second press must not send a decision twice.
 document.addEventListener("submit", (event) => {
   const form = event.target;
@@ -37,37 +42,6 @@ document.addEventListener("submit", (event) => {
   form.dataset.sent = "yes";
   setTimeout(() => delete form.dataset.sent, 5000);
 });
-
-const markForm = document.querySelector("form[data-most]");
-if (markForm) {
-  const most = Number(markForm.dataset.most);
-  const showTotal = () => {
-    const typed = markForm.elements.score.value.trim().replace(",", ".");
-    const items = [...markForm.querySelectorAll("[data-points]:checked")];
-    const sum = items.reduce((total, item) => total + Number(item.dataset.points), Number(typed));
-    const isKnown = (typed || items.length) && !Number.isNaN(sum);
-    const total = Math.min(Math.max(sum, 0), most);
-    markForm.elements.total.value = isKnown ? String(Number(total.toFixed(2))) : "?";
-  };
-  markForm.addEventListener("input", ({ target }) => {
-    // The first item that takes points off takes them from full marks.
-    const isFirst = markForm.querySelectorAll("[data-points]:checked").length === 1;
-    if (target.checked && target.dataset.points < 0 && isFirst) markForm.elements.score.value ||= most;
-    showTotal();
-  });
-  for (const button of markForm.querySelectorAll("[data-score]")) {
-    button.hidden = false;
-    button.addEventListener("click", () => {
-      markForm.elements.score.value = button.dataset.score;
-      // Zero means zero, and full means full, so an item that says otherwise is taken off.
-      for (const item of markForm.querySelectorAll("[data-points]:checked")) {
-        item.checked = Number(button.dataset.score) ? item.dataset.points >= 0 : item.dataset.points <= 0;
-      }
-      showTotal();
-    });
-  }
-  showTotal();
-}
 
 // While the page says that work is going on, ask again, and show the outcome when it ends.
 async function follow() {

@@ -15,7 +15,7 @@ from autograder.common.notebook.statements import statements_of
 
 from .hyperparameters import BASELINE
 
-KEY_FILE = "data/cases.json"
+KEY_FILE = "data/cases.key"  # JSON, under a name that is never taken for the student's own data.
 K = 5
 NAMES = ("MY_ID", "MY_NEIGHBORS", "MY_WORDS", "MY_CHANGE", "MY_FORECAST", "MY_LABEL", "MY_ACCURACY")
 # Less than this share of a case's neighbours does not show which case was worked.
@@ -146,7 +146,7 @@ def _words(answers: Mapping[str, Any], case: Mapping[str, Any], key: Key) -> Ver
         return Verdict(1, "These words add most to each similarity.")
     return Verdict(
         1 - len(wrong) / len(right),
-        f"MY_WORDS is wrong for row {', '.join(wrong)}. For each of MY_NEIGHBORS, in that order, "
+        f"MY_WORDS is wrong for these rows: {', '.join(wrong)}. For each of MY_NEIGHBORS, in that order, "
         "give the token with the largest value in `term_contributions`.",
     )
 

@@ -80,7 +80,7 @@ def test_any_course_gets_whole_code_and_the_graders_points(tmp_path, practice, s
     targets = [check.max_score for check in counted.by_part().get("accuracy", [])]
     assert figures(r"\(rule A\d\) \| [\d.]+ \| ([\d.]+)", handout) == targets
     assert all(
-        f"**{c.rule.split(':')[0]}**" in handout
+        f"**{c.rule.split(':')[0]}**" in files["REFERENCE.md"].decode()
         for c in counted.checks
         if c.part in BUNDLED.modules
     )

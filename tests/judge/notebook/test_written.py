@@ -2,12 +2,13 @@ import base64
 import json
 import re
 from dataclasses import replace
+from urllib.parse import quote
 
 import pytest
 
 from autograder.common.notebook.cells import read_cells
 from autograder.common.notebook.prose_answers import answer_cells
-from autograder.judge.written import MAX_ANSWER_CHARACTERS, written_answers, written_pictures
+from autograder.judge.written import MAX_ANSWER_CHARACTERS, illustrated_answers, written_answers
 from tests.support.bundled import ASSIGNMENT, COURSE
 from tests.support.courses import course
 from tests.support.notebooks import REFERENCE, Notebook
@@ -149,6 +150,10 @@ def test_a_released_cell_that_the_master_has_lost_is_no_answer():
 PNG = png(130)
 
 
+def pictures_in(notebook):
+    return {q: own.pictures for q, own in illustrated_answers(COURSE.master, notebook).items()}
+
+
 def encoded(picture):
     return base64.b64encode(picture).decode()
 
@@ -158,20 +163,28 @@ def test_a_pasted_picture_is_kept_beside_its_reference():
     pictures = {"image.png": PNG, "deleted.png": PNG + b"old"}
     notebook["delight"]["attachments"] = {n: {"image/png": encoded(p)} for n, p in pictures.items()}
     assert answers_in(notebook) == {"written.delight": "![image.png](attachment:image.png)"}
-    assert written_pictures(COURSE.master, bytes(notebook)) == {
-        "written.delight": {"image.png": PNG}
-    }
+    assert pictures_in(bytes(notebook)) == {"written.delight": {"image.png": PNG}}
 
 
 @pytest.mark.parametrize("form", ["![plot]({})", '<img src="{}">'])
 def test_a_picture_in_the_text_never_pushes_the_words_out(form):
     picture = form.format(f"data:image/png;base64,{encoded(PNG)}")
     notebook = Notebook.solved(delight=f"{picture}\n{ANSWER}")
-    [(name, content)] = written_pictures(COURSE.master, bytes(notebook))["written.delight"].items()
+    [(name, content)] = pictures_in(bytes(notebook))["written.delight"].items()
     assert content == PNG
     assert (
         answers_in(notebook)["written.delight"] == f"{form.format(f'attachment:{name}')}\n{ANSWER}"
     )
+
+
+@pytest.mark.parametrize("name", ["plot (1).png", "k=1.png", "9.41\u202fAM.png", "$a$ 100%.png"])
+@pytest.mark.parametrize("spell", [str, quote, lambda name: quote(name, safe="()=$")])
+def test_a_picture_is_found_under_any_name_and_spelling(name, spell):
+    for key in (name, spell(name)):
+        notebook = Notebook.solved(delight=f"![]({f'attachment:{spell(name)}'})")
+        notebook["delight"]["attachments"] = {key: {"image/png": encoded(PNG)}}
+        text, pictures = illustrated_answers(COURSE.master, bytes(notebook))["written.delight"]
+        assert [(f"![](attachment:{n})", p) for n, p in pictures.items()] == [(text, PNG)]
 
 
 def test_only_real_pictures_are_kept_and_under_safe_names():
@@ -179,7 +192,7 @@ def test_only_real_pictures_are_kept_and_under_safe_names():
     notebook = Notebook.solved(delight=" ".join(f"![](attachment:{name})" for name in pictures))
     notebook["delight"]["attachments"] = {n: {"image/png": encoded(p)} for n, p in pictures.items()}
     notebook["delight"]["attachments"] |= {"": None, "b.png": {"image/png": "é!"}}
-    kept = written_pictures(COURSE.master, bytes(notebook))["written.delight"]
+    kept = pictures_in(bytes(notebook))["written.delight"]
     assert list(kept.values()) == [PNG, PNG + b"2"]
     assert all(re.fullmatch(r"picture-\w{8}\.png", name) for name in kept)
-    assert written_pictures(COURSE.master, b"") == {}
+    assert pictures_in(b"") == {}
