@@ -72,10 +72,11 @@ def test_a_stale_page_overwrites_neither_a_newer_mark_nor_a_newer_answer(room):
     first, second = (room.desk.state().standing(who).answers[FIRST] for who in (ONE, TWO))
     mark(room, ONE, score=2)
     room.regrade([(student(2), graded(answer="changed"))])
-    for who, seen, cause in ((ONE, first, "Ana changed this mark"), (TWO, second, "has changed")):
-        with pytest.raises(Stale, match=cause):
-            mark(room, who, seen, score=0)
-    assert [standing.final for standing in room.desk.state().standings] == [96, None]
+    mark(room, ONE, first, score=0)
+    with pytest.raises(Stale, match="has changed"):
+        mark(room, TWO, second, score=0)
+    totals = [(standing.score, standing.final) for standing in room.desk.state().standings]
+    assert totals[0] == (96, None) and totals[1][1] is None
 
 
 def test_history_has_who_when_and_the_value_before_and_any_decision_can_be_undone(room):

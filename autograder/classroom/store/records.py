@@ -139,13 +139,9 @@ class Records:
 
     def _take_guide_items(self, guide: Sequence[Item]) -> None:
         """One that staff have used or changed outlives its line in the guide."""
-        marks = (m for who in self.students_with("mark") for m in self.values("mark", who).values())
-        kept = {
-            name
-            for mark in marks
-            for own in (mark, *(r for _, r in mark.rivals))
-            for name in own.items
-        }
+        marks = [m for who in self.students_with("mark") for m in self.values("mark", who).values()]
+        marks += [rival for mark in marks for _, rival in mark.rivals]
+        kept = {name for mark in marks for name in mark.items}
         kept |= {topic.subject for topic in self._decisions_on if topic.kind == "item"}
         kept |= {item.id for item in guide}
         new = {item.id: item for item in guide if item.id not in self._item_questions}

@@ -146,8 +146,8 @@ def _words(answers: Mapping[str, Any], case: Mapping[str, Any], key: Key) -> Ver
         return Verdict(1, "These words add most to each similarity.")
     return Verdict(
         1 - len(wrong) / len(right),
-        f"MY_WORDS is wrong for these rows: {', '.join(wrong)}. For each of MY_NEIGHBORS, in that order, "
-        "give the token with the largest value in `term_contributions`.",
+        f"MY_WORDS is wrong for these rows: {', '.join(wrong)}. For each of MY_NEIGHBORS, in that "
+        "order, give the token with the largest value in `term_contributions`.",
     )
 
 

@@ -149,7 +149,7 @@ def test_an_old_copy_takes_no_newer_mark_or_comment_back(room):
     room.run("marks", typed)
     untouched = room.type_marks({"student02": {"mark": "1"}}, room.folder / "untouched.csv")
     room.run("marks", copy_with(room, "newer", mark="1", comment="Thin."), "--by", "Ana")
-    assert "Ana has changed it since" in room.run("marks", typed)
+    assert "was read before, and does not count" in room.run("marks", typed)
     assert "new or changed: 1" in room.run("marks", untouched)
     assert marked(room) == ("1", "Thin.")
     room.type_marks({"student01": {"mark": "2"}})
@@ -157,13 +157,53 @@ def test_an_old_copy_takes_no_newer_mark_or_comment_back(room):
     assert marked(room) == ("2", "Thin.")
 
 
-def test_a_second_markers_mark_does_not_come_with_the_first_ones_comment(room):
-    first = copy_with(room, "first", mark="0", comment="Wrong.")
-    second = copy_with(room, "second", mark="2")
-    room.run("marks", first, "--by", "Ana")
-    shown = room.run("marks", second)
-    assert "was 0, now 2; the comment was 'Wrong.' (last changed by Ana)" in shown
-    assert marked(room) == ("2", "")
+@pytest.fixture
+def clash(room):
+    """Two markers' copies have one name."""
+    second = copy_with(room, "copy", mark="2").read_bytes()
+    room.run("marks", copy_with(room, "copy", mark="0", comment="Wrong."), "--by", "Ana")
+    shown = room.run("marks", room.write("copy.csv", second))
+    assert "Ana has marked it since. Both are kept until you choose" in shown
+    assert (marked(room), room.grades("final")["student01"]) == (("0", "Wrong."), "")
+    assert 'the first is 0 "Wrong.". Then came 2, from a copy' in room.run("questions")
+    assert "new or changed: 0" in room.run("marks", room.folder / "copy.csv")
+    return room
+
+
+def test_the_second_of_two_marks_is_chosen_in_the_sheet_without_the_firsts_comment(clash):
+    assert "CLASH: also marked 2" in clash.sheet_row("student01")["note"]
+    clash.run("marks", clash.type_marks({"student01": {"mark": "2"}}))
+    assert (marked(clash), clash.grades("final")["student01"]) == (("2", ""), "96")
+
+
+def test_the_first_of_two_marks_is_kept_by_a_command(clash):
+    clash.run("accept", "clash", "student01")
+    clash.run("marks", clash.folder / "copy.csv")
+    assert (marked(clash), clash.grades("final")["student01"]) == (("0", "Wrong."), "94")
+    assert clash.sheet_row("student01")["note"] == ""
+
+
+def test_two_markers_who_agree_do_not_clash_and_a_late_clear_takes_nothing(room):
+    copies = [{"mark": "1"}, {"mark": "1", "comment": "Half."}, {"mark": "clear"}]
+    for path in [copy_with(room, str(n), **cells) for n, cells in enumerate(copies)]:
+        shown = room.run("marks", path)
+    assert "It was not cleared" in shown
+    assert (marked(room), room.grades("final")["student01"]) == (("1", "Half."), "95")
+
+
+def test_a_sheet_that_stays_open_may_change_its_mind_and_back(room):
+    saves = [copy_with(room, "open", mark=mark).read_bytes() for mark in ("1", "0.5", "1")]
+    for content, final in zip(saves, ("95", "94.5", "95"), strict=True):
+        room.run("marks", room.write("out/marking.csv", content))
+        assert room.grades("final")["student01"] == final
+
+
+def test_a_row_for_an_answer_that_was_replaced_says_that_it_does_not_count(room):
+    room.run("marks", copy_with(room, "first", mark="0.5"))
+    late = copy_with(room, "late", mark="2")
+    room.regrade([(student(1), graded(answer="Rewritten."))])
+    shown = room.run("marks", late)
+    assert "has changed since, so this does not count" in shown and "now 2" not in shown
 
 
 @pytest.mark.parametrize(("column", "left"), [("mark", ("", "Good.")), ("comment", ("2", ""))])

@@ -83,11 +83,15 @@ def test_a_conversion_that_is_killed_leaves_the_old_class(room, monkeypatch):
 
 
 def test_it_exports_the_same_grades_and_marks(room):
-    before = {name: room.rows(name) for name in ("grades.csv", "marking.csv")}
+    def rows():
+        every = (*room.rows("grades.csv"), *room.rows("marking.csv"))
+        return [row for row in every if row["student"] != "(marking guide)"]
+
+    before = rows()
     (room.out / "grades.csv").unlink()
     (room.out / "marking.csv").unlink()
     assert "->" not in room.run("handback")
-    assert {name: room.rows(name) for name in before} == before
+    assert rows() == before
     assert finals(room) == FINALS
 
 

@@ -15,7 +15,7 @@ from autograder.classroom.room import Classroom
 from autograder.classroom.store.database import Row
 from autograder.desk import jobs
 from autograder.desk.app import create_app
-from autograder.desk.pages.marking import handle_of
+from autograder.desk.pages.answer_rows import handle_of
 from autograder.desk.state import Desk
 from tests.classroom.term.model import Knn, Model, Sent
 from tests.support.batched_class import BatchedClass, metrics, work
