@@ -1,6 +1,6 @@
-"""The desk's speed on a class of made-up results, and how disguised copies rank.
+"""The desk's speed on a class of made-up results.
 
-python -m benchmarks.desk [--students 1000] [--solutions FOLDER ...]
+python -m benchmarks.desk [--students 1000]
 """
 
 import argparse
@@ -21,19 +21,19 @@ from autograder import paths
 from autograder.classroom.batch import grading
 from autograder.classroom.batch.jobs import Task
 from autograder.classroom.room import Classroom
-from autograder.classroom.similarity.ranking import rank_pairs
 from autograder.cli import main as autograder
 from autograder.course import practice_course
 from autograder.judge.grading import ungraded
 from autograder.results import Example, Result
 from autograder.storage import write_atomically
+from benchmarks.marking import ANSWERS
 from benchmarks.measure import measure
 from tests.support.desk import running_desk
-from tests.support.disguises import DISGUISES, code_of, disguised
+from tests.support.disguises import DISGUISES, disguised, sample_solutions
 
 Code = dict[str, str]
 REPEATS = 9
-ANSWER = "With $k=1$ each point is **its own** neighbour, so the training accuracy is perfect. " * 5
+TEXTS = [answer["text"] for answer in ANSWERS]
 
 
 def write_class(folder: Path, size: int, solutions: list[Code]) -> None:
@@ -68,7 +68,8 @@ def write_class(folder: Path, size: int, solutions: list[Code]) -> None:
 def _made_up(blank: Result, name: str, draw: random.Random) -> Result:
     result = blank.model_copy(deep=True, update={"student": name, "submission_hash": name})
     result.written_answers = {
-        question.id: f"{ANSWER}{name}" for question in practice_course().master.questions
+        question.id: f"{draw.choice(TEXTS)} $k={draw.random():.3f}$"
+        for question in practice_course().master.questions
     }
     for check in result.checks:
         if check.id in result.written_answers:
@@ -167,42 +168,10 @@ def time_pages(out: Path) -> None:
             Classroom(out).export()
 
 
-def rank_copies(solutions: dict[str, Code]) -> None:
-    """Each solution is copied in turn, into a class of all the solutions."""
-    stubs = code_of(practice_course().assignment.folders.student)
-    honest = rank_pairs(solutions.items(), stubs)
-    print(
-        f"{len(solutions)} independent solutions: the usual share is {honest.usual:.0%}, the "
-        f"highest {honest.pairs[0].share:.0%}, and {sum(map(honest.stands_out, honest.pairs))} "
-        "pairs stand out.\n\n| Copy | Ranked first | Stands out | Lowest share |\n|---|---|---|---|"
-    )
-    for words in (*DISGUISES, "one module, renamed"):
-        found = []
-        for name, code in solutions.items():
-            work = solutions | {"copy": disguised(code, DISGUISES.get(words, DISGUISES["renamed"]))}
-            if words not in DISGUISES:
-                # The rest is another's work, and that student leaves the class.
-                other = next(other for other in solutions if other != name)
-                work["copy"] = work.pop(other) | {"knn.py": work["copy"]["knn.py"]}
-            ranking = rank_pairs(work.items(), stubs)
-            for place, pair in enumerate(ranking.pairs):
-                if pair.students == (name, "copy"):
-                    found.append((place == 0, ranking.stands_out(pair), pair.share))
-        firsts, flagged, shares = zip(*found, strict=True)
-        lowest = min(shares) if len(found) == len(solutions) else 0
-        print(f"| {words} | {sum(firsts)} | {sum(flagged)} | {lowest:.0%} |", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=1000, help="0 measures only the ranking")
-    parser.add_argument("--solutions", type=Path, nargs="+", default=[], help="more of them")
-    arguments, folders = parser.parse_args(), practice_course().assignment.folders
-    own = [folders.reference, *folders.alternatives.glob("*/")]
-    own += folders.alternatives.parent.glob("natural/*/*/")
-    solutions = {str(folder): code_of(folder) for folder in sorted([*own, *arguments.solutions])}
-    if not arguments.students:
-        return rank_copies(solutions)
+    parser.add_argument("--students", type=int, default=1000)
+    arguments, solutions = parser.parse_args(), sample_solutions()
     with tempfile.TemporaryDirectory() as folder:
         write_class(Path(folder), arguments.students, list(solutions.values()))
         time_commands(Path(folder, "out"))

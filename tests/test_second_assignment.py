@@ -58,7 +58,7 @@ def test_the_starter_is_released_and_its_class_graded(starter, tmp_path):
     course, release, out = ["--course", starter / "course.toml"], tmp_path / "rel", tmp_path / "out"
     assert command("release", *course, "--out", release) == 0
     assert "NotImplementedError" in (release / "words.py").read_text()
-    assert "2 failed" in run(sys.executable, "-m", "pytest", cwd=release, status=1)
+    assert "2 not started" in run(sys.executable, "-m", "pytest", cwd=release, status=1)
     hand_in(starter, tmp_path / "class/right")
     hand_in(starter, tmp_path / "class/ties", TIES_IGNORED)
     shutil.copy(tmp_path / "rel.zip", tmp_path / "class/untouched.zip")

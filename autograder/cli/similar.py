@@ -29,7 +29,9 @@ def run(arguments: argparse.Namespace) -> None:
         f"The usual share with one's closest classmate is {ranking.usual:.0%}."
     ]
     for pair in ranking.pairs[:_MOST_LISTED]:
-        remark = " (stands out)" if ranking.stands_out(pair) else ""
+        remarks = [f"in {pair.file}"] * bool(pair.file) + ["stands out"] * pair.stands_out
+        remarks += ["the same rare wrong answers"] * bool(pair.wrong_answers)
+        remark = f" ({', '.join(remarks)})" if remarks else ""
         lines.append(f"  {pair.share:4.0%}  {' and '.join(pair.students)}{remark}")
     lines.append(
         f"Next, read them side by side: autograder serve {shlex.quote(str(arguments.out))}"

@@ -5,12 +5,20 @@ import builtins
 import random
 
 from autograder.classroom.similarity.texts import code_in
+from autograder.course import practice_course
 from autograder.submission import Submission
 
 
 def code_of(folder):
     files = Submission.from_course_folder(folder).files
     return {name: text for name, text in code_in(files).items() if name.endswith(".py")}
+
+
+def sample_solutions():
+    folders = practice_course().assignment.folders
+    own = [folders.reference, *folders.alternatives.glob("*/")]
+    own += folders.alternatives.parent.glob("natural/*/*/")
+    return {folder.name: code_of(folder) for folder in sorted(own)}
 
 
 def _functions(tree):

@@ -8,12 +8,21 @@ from autograder.classroom.similarity.report import Ranking
 from autograder.classroom.similarity.texts import code_in
 from autograder.course.description import Assignment
 from autograder.course.layout import given_files
+from autograder.results import Result
+from autograder.text import clip, one_line
 
 
 def compare_class(state: ClassState, assignment: Assignment) -> Ranking:
-    ranking = rank_pairs(_work(state), _handed_out(assignment))
+    wrong = {who: wrong_answers_in(state.work_of(who).earned.load()) for who in state.students}
+    ranking = rank_pairs(_work(state), _handed_out(assignment), wrong)
     ranking.submissions = {student: state.work_of(student).id for student in state.students}
     return ranking
+
+
+def wrong_answers_in(result: Result) -> list[str]:
+    """One for each function. The same faulty code always gets the same example."""
+    examples = {c.function: c.example for c in result.checks if c.example and not c.caused_by}
+    return [clip(one_line(f"{e.call} gives {e.returned}"), 400) for e in examples.values()]
 
 
 def _work(state: ClassState) -> Iterator[tuple[str, Texts]]:

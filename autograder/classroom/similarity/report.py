@@ -3,14 +3,27 @@
 from pydantic import BaseModel
 
 LinesByFile = dict[str, list[int]]
+_STANDS_OUT = 0.6
 
 
 class Pair(BaseModel):
-    """`share` is from 0 to 1. `lines` are those of each student that hold shared code."""
+    """`share`, from 0 to 1, is of the `file` that is most unusually alike, or else of all the work.
+
+    `lines` are those of each student that hold shared code. `strength` is how far the share is
+    from what is `usual` there towards the same, plus a little for the same rare `wrong_answers`.
+    """
 
     students: tuple[str, str]
     share: float
     lines: tuple[LinesByFile, LinesByFile]
+    file: str = ""
+    usual: float = 0
+    strength: float = 0
+    wrong_answers: list[str] = []
+
+    @property
+    def stands_out(self) -> bool:
+        return self.strength >= _STANDS_OUT
 
 
 class Ranking(BaseModel):
@@ -23,7 +36,3 @@ class Ranking(BaseModel):
     usual: float = 0
     pairs: list[Pair] = []
     submissions: dict[str, str | None] = {}
-
-    def stands_out(self, pair: Pair) -> bool:
-        """Whether the pair is at least a third of the way from the usual to the same."""
-        return pair.share >= self.usual + (1 - self.usual) / 3

@@ -50,7 +50,7 @@ def pair(first: str, second: str) -> str:
         file: max(len(lines.get(file, ())) for lines in found.lines)
         for file in {**found.lines[0], **found.lines[1]}
     }
-    chosen = request.args.get("file") or max(files, key=files.__getitem__, default="")
+    chosen = request.args.get("file") or found.file or max(files, key=files.__getitem__, default="")
     sides = [
         # Code that was moved to a file of another name is shown where it is.
         [listings.whole(f, code.get(f, ""), set(lines[f])) for f in _shown(chosen, lines, other)]

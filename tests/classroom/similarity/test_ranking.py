@@ -17,14 +17,28 @@ def ranked(**more):
 
 def test_no_independent_pair_stands_out():
     ranking = ranked()
-    assert ranking.pairs and not any(map(ranking.stands_out, ranking.pairs))
+    assert ranking.pairs and not any(pair.stands_out for pair in ranking.pairs)
 
 
 @pytest.mark.parametrize("disguise", DISGUISES)
 def test_a_disguised_copy_ranks_first(disguise):
     ranking = ranked(copy=disguised(WORK["plain_loops"], DISGUISES[disguise]))
     assert ranking.pairs[0].students == ("plain_loops", "copy")
-    assert ranking.stands_out(ranking.pairs[0])
+    assert ranking.pairs[0].stands_out
+
+
+def test_a_padded_copy_of_one_module_is_found_and_named():
+    copy = disguised(WORK["plain_loops"], DISGUISES["renamed, reordered and padded"])
+    first = ranked(copy=code_of(FOLDERS.reference) | {"knn.py": copy["knn.py"]}).pairs[0]
+    assert (first.students, first.file) == (("plain_loops", "copy"), "knn.py")
+
+
+@pytest.mark.parametrize(("holders", "is_evidence"), [(2, True), (4, False)])
+def test_the_same_wrong_answer_counts_only_if_it_is_rare(holders, is_evidence):
+    answers = ["f([1]) gives 7", "g(2) gives None", "h() gives 0"]
+    pairs = rank_pairs(WORK.items(), STUBS, dict.fromkeys(list(WORK)[:holders], answers)).pairs
+    found = [(pair.students, pair.wrong_answers) for pair in pairs if pair.wrong_answers]
+    assert found == [(tuple(WORK)[:2], answers)] * is_evidence
 
 
 def test_handed_out_code_does_not_count():
