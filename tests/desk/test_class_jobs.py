@@ -171,7 +171,7 @@ def test_a_disguised_copy_is_shown_beside_its_source_and_no_grade_moves(room, vi
     left, right = (page.locator(".halves section").nth(side) for side in (0, 1))
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
     assert "value_" in "".join(right.locator(".marked").all_inner_texts())
-    assert "student02 and student04 (stands out)" in room.run("similar")
+    assert re.search(r"student02 and student04 \(.*stands out", room.run("similar"))
     assert room.grades("score") == before
     room.regrade([(student(4), graded(answer=" "))])
     assert page.reload().status == 409

@@ -43,7 +43,8 @@ def timing_of(senders: Sequence[Student], settings: Settings) -> Timing | None:
 def as_shown(result: Result, course: Course, timing: Timing | None = None) -> Shown:
     settings, figures = course.settings, result.leaderboard
     student = Student(id=result.student, name=result.student, platform="folder")
-    work = Work(student, student.name, Earned(lambda: result, course.assignment, {}), timing=timing)
+    earned = Earned(lambda: result, lambda _: {}, course.assignment, None)
+    work = Work(student, student.name, earned, timing=timing)
     deadline = timing.deadline if timing else None
     if may_reveal(settings.assignment.reveal, settings.late, deadline, datetime.now(UTC)):
         work.remarks, figures = result.sealed.remarks, figures | result.sealed.measures

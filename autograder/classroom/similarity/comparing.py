@@ -1,5 +1,6 @@
 """Compares the stored work of a whole class."""
 
+import re
 from collections.abc import Iterator
 
 from autograder.classroom.grades.state import ClassState
@@ -10,6 +11,8 @@ from autograder.course.description import Assignment
 from autograder.course.layout import given_files
 from autograder.results import Result
 from autograder.text import clip, one_line
+
+_IMPORT = re.compile(r"(?m)^(from|import) .*\n")
 
 
 def compare_class(state: ClassState, assignment: Assignment) -> Ranking:
@@ -22,7 +25,8 @@ def compare_class(state: ClassState, assignment: Assignment) -> Ranking:
 def wrong_answers_in(result: Result) -> list[str]:
     """One for each function. The same faulty code always gets the same example."""
     examples = {c.function: c.example for c in result.checks if c.example and not c.caused_by}
-    return [clip(one_line(f"{e.call} gives {e.returned}"), 400) for e in examples.values()]
+    shown = (_IMPORT.sub("", f"{e.call} gives {e.returned}") for e in examples.values())
+    return [clip(one_line(text), 400) for text in shown]
 
 
 def _work(state: ClassState) -> Iterator[tuple[str, Texts]]:
