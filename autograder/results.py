@@ -107,7 +107,7 @@ class Marking(BaseModel):
 
     question: str = ""
     answer: str = ""
-    pictures: dict[str, str] = Field({}, repr=False)
+    pictures: dict[str, str] = Field(default={}, repr=False)
     items: list[tuple[str, Points]] = []
     comment: str = ""
 

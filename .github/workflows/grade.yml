@@ -28,7 +28,7 @@ jobs:
         run: |
           echo "::error::This repository holds the solutions, and its logs hold grades. Make it private."
           exit 1
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: List the students
@@ -48,7 +48,7 @@ jobs:
       matrix:
         student: ${{ fromJSON(needs.plan.outputs.students) }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           repository: ${{ matrix.student.repository }}
           ref: ${{ matrix.student.ref }}
@@ -58,7 +58,7 @@ jobs:
       # An upload would follow symbolic links out of the folder. tar keeps them as links.
       - name: Pack the files
         run: tar --create --gzip --exclude=.git --file submission.tar.gz submission
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         with:
           name: submission-${{ matrix.student.id }}
           path: submission.tar.gz
@@ -81,13 +81,13 @@ jobs:
       STUDENT: ${{ matrix.student.id }}
       CORPUS: ${{ vars.CORPUS || 'data/sst2' }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/install-grader
         with:
           seed: ${{ secrets.COURSE_SEED }}
-      - uses: actions/cache@v5
+      - uses: actions/cache@v6
         if: ${{ !vars.CORPUS }}
         with:
           path: data/sst2
@@ -95,7 +95,7 @@ jobs:
       - name: Download SST-2
         if: ${{ !vars.CORPUS }}
         run: test -f data/sst2/train.tsv || autograder data --out data/sst2
-      - uses: actions/cache@v5
+      - uses: actions/cache@v6
         with:
           path: ~/.local/share/autograder-environments
           key: environments-${{ hashFiles('autograder/judge/versions/*.py', 'autograder/student_tools/requirements.txt', '.github/course.toml') }}
@@ -103,7 +103,7 @@ jobs:
       - name: Build the other environments
         continue-on-error: true
         run: autograder environment build
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           name: submission-${{ matrix.student.id }}
       - name: Grade
@@ -111,7 +111,7 @@ jobs:
           tar --extract --file submission.tar.gz
           autograder grade submission --student "$STUDENT" --data "$CORPUS" --course course.toml \
             --out "results/$STUDENT" --junit "results/$STUDENT/junit.xml" --github
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: result-${{ matrix.student.id }}
@@ -126,13 +126,13 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/install-grader
         with:
           seed: ${{ secrets.COURSE_SEED }}
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: result-*
           merge-multiple: true
@@ -146,7 +146,7 @@ jobs:
           jq --raw-output '"results/" + .[].id' <<<"$STUDENTS" | xargs mkdir -p
           autograder merge results --course course.toml --out gradebook |
             sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gradebook

@@ -32,6 +32,7 @@ from autograder.classroom.store.records import Decision
 from autograder.classroom.store.values import EVERYONE
 from autograder.classroom.verbs import answering, marking, marks, overrides, settling, times
 from autograder.classroom.verbs.sheet_reading import read_sheet
+from autograder.classroom.verbs.teams import for_whole_teams
 from autograder.classroom.view import ClassView
 from autograder.course import Course, require_secret_seed
 from autograder.errors import SetupError, Stale
@@ -416,7 +417,10 @@ class Classroom:
             self.state()
             return push.push(self._book, plan)
 
-    def _decide(self, change: Change) -> Outcome:
+    def _decide(self, rows_for: Change) -> Outcome:
+        def change(state: ClassState) -> list[Row]:
+            return for_whole_teams(state, rows_for(state))
+
         self.state()
         if self._is_preview:
             return self._book.preview(change, self._who)

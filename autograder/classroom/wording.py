@@ -82,6 +82,12 @@ QUESTIONS: dict[Kind, Asked] = {
         accepting="Count it as on time",
     ),
     "time": Asked("The time is in doubt", "Lateness costs points."),
+    "deadline": Asked(
+        "Late, unless they have an extension",
+        "The download does not show extensions that were granted on the platform. Give each one "
+        "here, or name an `extensions` file under [late] in the course file.",
+        accepting="The others have no extension",
+    ),
     "extension": Asked(
         "An extension for nobody in the class",
         "It may be meant for one of these late students. Correct the file, or answer here.",

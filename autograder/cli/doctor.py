@@ -10,6 +10,7 @@ from autograder import paths
 from autograder.cli import options
 from autograder.cli.data import SST2_FOLDER
 from autograder.errors import SetupError
+from autograder.text import for_log
 
 if TYPE_CHECKING:
     from autograder.course import Course
@@ -27,9 +28,15 @@ PROTECTIONS = {
 def register(commands: options.Commands) -> None:
     parser = commands.add_parser(
         "doctor",
-        help="check this machine's protections and the corpus",
+        help="check this machine's protections and the corpus, or a Canvas assignment",
         description="Try each protection for real, and read the corpus and the course file.",
         epilog="Exit status: 0 when ready to grade, 1 when not.",
+    )
+    parser.add_argument(
+        "address",
+        nargs="?",
+        metavar="ADDRESS",
+        help="check this Canvas assignment instead. Nothing is written there",
     )
     options.add_corpus_options(parser)
     options.add_course_option(parser)
@@ -39,6 +46,8 @@ def register(commands: options.Commands) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from autograder.course import load_course, practice_course
 
+    if arguments.address:
+        return _canvas(arguments.address)
     _say("Machine", f"Python {platform.python_version()}, {platform.platform(terse=True)}")
     try:
         course = options.with_data_from(arguments, load_course(arguments.course))
@@ -57,6 +66,21 @@ def run(arguments: argparse.Namespace) -> int:
         print("Not ready to grade. Fix what is marked NOT READY, and run this again.")
         return options.EXIT_FAULT
     print("Ready to grade. Next: `autograder release` for students, or `autograder batch`.")
+    return 0
+
+
+def _canvas(address: str) -> int:
+    from autograder.platforms.canvas.address import Address
+    from autograder.platforms.canvas.checkup import examine
+
+    is_ready, parsed = True, Address.parse(address)
+    for finding in examine(parsed):
+        _say(finding.topic, for_log("NOT READY. " * (not finding.is_ready) + finding.words))
+        is_ready &= finding.is_ready
+    if not is_ready:
+        print("Nothing was changed. Fix what is marked NOT READY, and run this again.")
+        return options.EXIT_FAULT
+    print(f"Nothing was changed. Next: autograder canvas pull {parsed} --out OUT")
     return 0
 
 

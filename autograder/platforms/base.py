@@ -67,6 +67,8 @@ class Platform:
     export_shares_ids = True
     # Whether a group's submission comes under the id of a member, or under an id of the group's.
     group_id_is_members: bool | None = None
+    # Whether staff can extend a student's deadline there, and its download does not show that.
+    hides_extensions = False
     naming: Naming | None = None
     # How its export heads an assignment's column, with `title` and perhaps `id` and `points`.
     grade_heading = r"(?P<title>grade|score|points|mark)"
@@ -90,12 +92,16 @@ class Platform:
     def people_in(self, table: Table, students: Sequence[Student]) -> list[tuple[Row, Person]]:
         return people_in(table)
 
+    def grade_column(self, table: Table) -> int | None:
+        """Where no heading tells."""
+        return None
+
     def maximum_column(self, table: Table, grade_column: int) -> int | None:
         return table.find_column("Maximum grade", "Max points", "Out of")
 
-    def why_locked(self, table: Table, row: Row) -> str | None:
-        """Why the platform would not take a grade in this row."""
-        return None
+    def locked_rows(self, table: Table) -> set[int]:
+        """The lines in which the platform would not take a grade."""
+        return set()
 
     def page_names(self, student: Student, people: Sequence[Person]) -> list[str]:
         """Where the feedback page stands in feedback.zip. `people` are those that it is for."""

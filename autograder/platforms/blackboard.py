@@ -53,6 +53,7 @@ def _receipt(prefix: str, pieces: list[Piece]) -> re.Match[str] | None:
 
 class Blackboard(Platform):
     name = "blackboard"
+    hides_extensions = True
     confirmed = False
     naming = Naming(lambda node: _FILE_NAME.fullmatch(node.name), _gather)
     grade_heading = (

@@ -7,10 +7,11 @@ from datetime import datetime
 from autograder.platforms.base import Platform
 from autograder.platforms.naming import Naming, Piece, attempts, time_in
 from autograder.platforms.records import Student, Upload
+from autograder.tables.numbers_and_dates import in_figures
 from autograder.tables.reading import Table
 
 _FILE_NAME = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>\w+\.? \d+, \d{4} \d{3,4}(?: [AP]M)?)"
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?=[^-]*\b\d{4}\b)[^-]+?)"
     r"(?: - (?P<file>.+))?",
     re.DOTALL,
 )
@@ -28,12 +29,14 @@ def _gather(by_student: dict[str, list[Piece]]) -> list[Upload]:
 
 def _time(text: str) -> datetime | None:
     # "125 PM" is 1:25: without a colon, strptime would read 12:05.
-    clock = re.sub(r"(\d\d)( [AP]M)?$", r":\1\2", text)
-    return time_in(clock, "%b %d, %Y %I:%M %p") or time_in(clock, "%b %d, %Y %H:%M")
+    clock = re.sub(r"(?<=\d)[:_.h]?(\d\d) ?([AP]M)?$", r":\1 \2", " ".join(text.split())).strip()
+    patterns = ("%b %d, %Y %I:%M %p", "%b %d, %Y %H:%M", "%Y-%m-%d %H:%M")
+    return next(filter(None, (time_in(in_figures(clock), pattern) for pattern in patterns)), None)
 
 
 class Brightspace(Platform):
     name = "brightspace"
+    hides_extensions = True
     confirmed = False
     has_internal_ids = True
     export_shares_ids = False

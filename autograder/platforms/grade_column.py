@@ -41,6 +41,8 @@ def find_grade_column(table: Table, layout: str, wanted: str | None) -> GradeCol
         for index, title in enumerate(table.header)
         if (found := re.fullmatch(platform.grade_heading, title, re.IGNORECASE))
     }
+    if not headings and (by_place := platform.grade_column(table)) is not None:
+        headings = {by_place: {}}
     index = _choose(table, layout, headings, wanted)
     points_row = points_possible_row(table)
     points = cell(points_row, index) if points_row else headings.get(index, {}).get("points")

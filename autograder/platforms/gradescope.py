@@ -23,6 +23,7 @@ KILL_SHARE = 0.95
 
 class Gradescope(Platform):
     name = "gradescope"
+    hides_extensions = True
 
     def claim(self, folder: DownloadFolder) -> float:
         return BY_INDEX_FILE if folder.file(EXPORT_INDEX) else 0

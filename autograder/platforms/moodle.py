@@ -1,31 +1,30 @@
 """Moodle: its download, its grading worksheet, and the zip that it hands back to students."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from autograder.common.uploads.file_tree import folder_of
+from autograder.platforms import moodle_worksheet as worksheet
 from autograder.platforms.base import Platform
 from autograder.platforms.naming import Naming, Piece
 from autograder.platforms.people import (
-    EMAIL_COLUMNS,
     IDENTITY_COLUMNS,
-    NAME_COLUMNS,
     Person,
     cell,
     letters_of,
     names_agree,
 )
 from autograder.platforms.records import Student, Upload
+from autograder.tables.numbers_and_dates import in_figures
 from autograder.tables.reading import Row, Table, name_key
 
 # The number is a participant's or a team's. The team of those who are in none has no number.
 _FILE_NAME = re.compile(
     r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL
 )
-# "Participant 201", in any language.
-_PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,}\d+")
 # "Submitted - Extension granted until: Monday, 9 March 2026, 11:59 PM". Only it has a year.
-_EXTENSION = re.compile(r":\s+([^:\n]*\b\d{4}\b.*?)(?: -(?: |$)|$)", re.MULTILINE)
+_STATUS_PARTS = re.compile(r"\n| -(?: |$)")
+_BEFORE_THE_DATE = re.compile(r"^[^\d]*[:\uff1a]\s*")
 
 
 def _gather(by_student: dict[str, list[Piece]]) -> list[Upload]:
@@ -43,42 +42,47 @@ class Moodle(Platform):
     grade_heading = r"(?P<title>grade)"
 
     def owns_export(self, table: Table, students: Sequence[Student]) -> bool:
-        if table.has("Identifier") and any("lastmodified" in name_key(t) for t in table.header):
-            return True
-        return any(student.platform == self.name for student in students) and _is_translated(table)
+        if worksheet.is_english(table):
+            return any("lastmodified" in name_key(title) for title in table.header)
+        if not worksheet.has_participants(table):
+            return False
+        is_bare = not any(table.has(name) for name in IDENTITY_COLUMNS if name != "ID")
+        is_expected = is_bare and any(student.platform == self.name for student in students)
+        return is_expected or worksheet.columns_of(table).can_change is not None
 
     def people_in(self, table: Table, students: Sequence[Student]) -> list[tuple[Row, Person]]:
-        identifier = table.find_column("Identifier") or 0
-        name, group = table.find_column(*NAME_COLUMNS), table.find_column("Group")
-        if _is_translated(table):
-            name, group = _translated_name_and_group(table, students)
-        email = table.find_column(*EMAIL_COLUMNS)
-        submitted, status = map(table.find_column, ("Last modified (submission)", "Status"))
-        people = []
-        for row in table.rows:
-            if number := re.search(r"\d+$", row.cells[identifier]):
-                extension = _EXTENSION.search(cell(row, status))
-                person = Person(
+        columns = worksheet.columns_of(table)
+        name, team, statuses = columns.name, columns.team, [columns.status]
+        if not worksheet.is_english(table):
+            name, team = _name_and_team(table, students)
+            statuses = [n for n in range(1, columns.grade or 0) if n not in (name, team)]
+        return [
+            (
+                row,
+                Person(
                     name=cell(row, name),
                     platform_id=number[0],
-                    email=cell(row, email),
-                    submitted=cell(row, submitted).strip("-"),
-                    extended_until=extension[1] if extension else "",
-                    group=cell(row, group),
-                )
-                people.append((row, person))
-        return people
+                    email=cell(row, columns.email),
+                    submitted=in_figures(cell(row, columns.submitted).strip("-")),
+                    due=in_figures(cell(row, columns.due).strip("-")),
+                    extended_until=in_figures(_extension_in(cell(row, n) for n in statuses)),
+                    group=cell(row, team),
+                ),
+            )
+            for row in table.rows
+            if (number := re.search(r"\d+$", row.cells[columns.participant]))
+        ]
+
+    def grade_column(self, table: Table) -> int | None:
+        return worksheet.columns_of(table).grade
 
     def maximum_column(self, table: Table, grade_column: int) -> int | None:
-        found = super().maximum_column(table, grade_column)
-        if found is None and not table.has("Grade"):
-            # A translated worksheet keeps the order of its columns.
-            return min(grade_column + 1, len(table.header) - 1)
-        return found
+        return worksheet.columns_of(table).maximum or super().maximum_column(table, grade_column)
 
-    def why_locked(self, table: Table, row: Row) -> str | None:
-        is_locked = cell(row, table.find_column("Grade can be changed")).casefold() == "no"
-        return "Moodle has locked the grade" if is_locked else None
+    def locked_rows(self, table: Table) -> set[int]:
+        column = worksheet.columns_of(table).can_change
+        word = None if column is None else worksheet.locked_word(table, column)
+        return {row.line for row in table.rows if cell(row, column) == word}
 
     def page_names(self, student: Student, people: Sequence[Person]) -> list[str]:
         """Moodle hands out files by participant number, so a team's own number must not be used."""
@@ -105,17 +109,16 @@ def _plain(name: str) -> str:
     return "".join(c if c.isprintable() and c not in "/\\:_" else " " for c in name)
 
 
-def _is_translated(table: Table) -> bool:
-    return (
-        len(table.header) > 4
-        and not any(table.has(name) for name in IDENTITY_COLUMNS if name != "ID")
-        and all(_PARTICIPANT.fullmatch(row.cells[0]) for row in table.rows)
-    )
+def _extension_in(statuses: Iterable[str]) -> str:
+    """It follows a dash or a colon, which tells it from a cell that is only a date."""
+    for status in statuses:
+        for place, part in enumerate(_STATUS_PARTS.split(status)):
+            if re.search(r"(?<!\d)\d{4}(?!\d)", part) and (place or _BEFORE_THE_DATE.match(part)):
+                return _BEFORE_THE_DATE.sub("", part).strip()
+    return ""
 
 
-def _translated_name_and_group(
-    table: Table, students: Sequence[Student]
-) -> tuple[int | None, int | None]:
+def _name_and_team(table: Table, students: Sequence[Student]) -> tuple[int | None, int | None]:
     """Names come second, unless they are hidden. Teams are where the download's names stand."""
     senders = {letters_of(student.name) for student in students} - {""}
     for column in range(1, len(table.header)):

@@ -45,7 +45,7 @@ _SUMMARY = re.compile(
 class Person(BaseModel, frozen=True):
     """`platform_id` is the id that the platform's download uses too; `ids` are all the others.
 
-    `submitted` and `extended_until` are Moodle's times, as they were written.
+    `submitted`, `due` and `extended_until` are times as an export wrote them. Empty is unknown.
     """
 
     name: str = ""
@@ -53,6 +53,7 @@ class Person(BaseModel, frozen=True):
     ids: tuple[str, ...] = ()
     email: str = ""
     submitted: str = ""
+    due: str = ""
     extended_until: str = ""
     group: str = ""
 

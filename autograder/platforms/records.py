@@ -19,6 +19,7 @@ class Student(BaseModel):
 
     `members` are the platform's ids of the people for whom a group's one submission stands.
     `due_at` and `extension` are the student's own due date and extra time on the platform.
+    `late_by` is the lateness that staff set there, whatever the dates say.
     `platform_deducts` says that it takes its own late penalty. `attachments` has the name of
     each file of the latest attempt, by its id. `warnings` are for staff. `time_zone_name` is an
     abbreviation such as CST that means several offsets; the course's zone decides.
@@ -37,6 +38,7 @@ class Student(BaseModel):
     members: list[str] = []
     due_at: datetime | None = None
     extension: timedelta | None = None
+    late_by: timedelta | None = None
     platform_deducts: bool = False
     attachments: dict[str, str] = {}
     warnings: list[str] = []

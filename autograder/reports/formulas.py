@@ -6,6 +6,7 @@ import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 from importlib import metadata
+from pathlib import Path
 
 import quickjs
 from markupsafe import escape
@@ -39,7 +40,7 @@ def _katex() -> quickjs.Object:
         )
         _own.engine = quickjs.Context()
         _own.engine.set_memory_limit(_MEGABYTES * 2**20)
-        _own.engine.eval(script.read_text(encoding="utf-8"))
+        _own.engine.eval(Path(str(script)).read_text(encoding="utf-8"))
         _own.engine.set_time_limit(1)
         _own.katex = _own.engine.eval(_TYPESET)
     return _own.katex

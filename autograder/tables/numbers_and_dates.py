@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from datetime import datetime, time, timedelta, timezone, tzinfo
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 from dateutil import parser, tz
@@ -12,6 +12,7 @@ DateOrder = Literal["day-first", "month-first"]
 
 DATE_EXAMPLE = "2026-03-01 23:59"
 END_OF_DAY = time(23, 59)
+_LONGEST_DATE = 100
 # dateutil fills in what a text leaves open, so it reads each with two opposite assumptions.
 _ASSUMPTIONS = ((datetime(2000, 1, 20, 0), False), (datetime(2004, 3, 25, 3), True))
 
@@ -73,7 +74,34 @@ def _readings(text: str, zone: tzinfo, order: DateOrder | None) -> list[datetime
             for filler, day_first in _ASSUMPTIONS
         ]
     except (parser.ParserError, OverflowError) as error:
+        if (figures := in_figures(text)) != text:
+            return _readings(figures, zone, order)
         raise ValueError(f"{text[:60]!r} is not a date. Write it like {DATE_EXAMPLE}") from error
+
+
+@lru_cache(maxsize=4096)
+def in_figures(text: str) -> str:
+    """A date in another language than English, like DATE_EXAMPLE. Other text stays as it is."""
+    if len(text) > _LONGEST_DATE or not _has_a_foreign_word(text):
+        return text
+    from dateparser.date import DateDataParser
+
+    settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True, "RETURN_TIME_AS_PERIOD": True}
+    orders = ["YMD"] if re.match(r"\D*\d{4}", text) else ["DMY", "MDY"]
+    parsers = (DateDataParser(settings=settings | {"DATE_ORDER": order}) for order in orders)
+    found, *others = (own.get_date_data(text) for own in parsers)
+    moment = found.date_obj
+    # Another calendar's years, such as the Thai or the Persian, would pass for ours.
+    is_sure = moment and not moment.tzinfo and 2000 <= moment.year < 2100
+    if not is_sure or any(other.date_obj != moment for other in others):
+        return text
+    return f"{moment:%Y-%m-%d %H:%M}" if found.period == "time" else f"{moment:%Y-%m-%d}"
+
+
+def _has_a_foreign_word(text: str) -> bool:
+    english = parser.parserinfo()
+    words = (word for word in re.findall(r"[^\W\d_]+", text) if word[2:] or not word.isascii())
+    return any(english.weekday(word) is None and not english.month(word) for word in words)
 
 
 def _zone_of(zone: tzinfo, year: int, name: str | None, offset: int | None) -> tzinfo | None:

@@ -182,6 +182,35 @@ def test_brightspace_orders_attempts_by_time(read, joint):
     assert "unconfirmed" in notes[-1]
 
 
+@pytest.mark.parametrize(
+    "time",
+    ["Mar 1, 2026 6:31 PM", "Mar 1, 2026 6_31 PM", "Mar 1, 2026 631\u202fPM", "1 mars 2026 18h31"],
+)
+def test_brightspace_keeps_one_student_however_it_writes_the_time(read, time):
+    found, _ = read(
+        under(f"301-4001 - Student 01 - {time}/", WORK)
+        | under("301-4001 - Student 01 - Mar 1, 2026 11_55 AM/", STUBS)
+    )
+    [(student, files)] = found.values()
+    assert (files, student.submitted_at) == (WORK, datetime(2026, 3, 1, 18, 31))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "sentiment.ipynb のコピー",
+        "sentiment",
+        "Kopie von sentiment.ipynb",
+        "Копия блокнота _sentiment.ipynb_",
+    ],
+)
+@pytest.mark.parametrize("beside", [{}, {"sentiment.ipynb": STUBS["sentiment.ipynb"]}])
+def test_a_notebook_is_known_by_its_content(read, name, beside):
+    work = {name if own == "sentiment.ipynb" else own: file for own, file in WORK.items()}
+    found, _ = read(under("a/", work | beside | {"LICENSE": b"{ text }"}) | under("b/", WORK))
+    assert files_of(found) == {"a": WORK, "b": WORK}
+
+
 @pytest.mark.parametrize("course", ["", "submitted/"])
 @pytest.mark.parametrize(("zone", "hour"), [(" UTC", 14), ("", 14), (" America/Los_Angeles", 22)])
 def test_nbgrader(read, course, zone, hour):

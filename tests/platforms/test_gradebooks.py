@@ -84,12 +84,12 @@ def test_moodle_keeps_feedback_and_locked_grades(tmp_path):
     assert rows.endswith(expected.splitlines(keepends=True)[-1])
 
 
-def test_a_translated_moodle_worksheet_needs_only_its_column_named(tmp_path):
+def test_a_translated_moodle_worksheet_needs_no_column_named(tmp_path):
     export = (
         "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)\n"
         "Teilnehmer/in101,Student 01,Abgegeben,{},50.00,-\n"
     )
-    upload = filled(class_on("moodle", tmp_path), export.format(""), "--column", "Bewertung")
+    upload = filled(class_on("moodle", tmp_path), export.format(""))
     assert upload == export.format("47").encode()
 
 

@@ -20,7 +20,7 @@ runs:
         if [ -f .github/course.toml ]; then
           sed '1s/^\xef\xbb\xbf//' .github/course.toml >>course.toml  # Without a byte-order mark.
         fi
-    - uses: actions/setup-python@v6
+    - uses: actions/setup-python@v7
       with:
         python-version: "3.11"
         cache: pip

@@ -41,7 +41,9 @@ class Delivery:
     as_before: str | None = None
 
     def lacks_grade(self, member: CanvasSubmission) -> bool:
-        return member.excused or not same_grade(member.entered_score, self.grade)
+        """After a resubmission, Canvas deducts for lateness only once it gets a grade again."""
+        is_current = member.grade_matches_current_submission and not member.excused
+        return not (is_current and same_grade(member.entered_score, self.grade))
 
     def lacks_page(self, member: CanvasSubmission) -> bool:
         has_it = latest_page(member) in (self.page, self.as_before or self.page)
@@ -84,6 +86,12 @@ class Plan:
             lines.append(f"Scores out of {scale} points.")
         if pairs and self.snapshot.deducts:
             lines.append("Canvas will take its own late penalty off these grades.")
+            lines += [
+                f"In the group of {self.snapshot.users[each.members[0].user_id]}, the due dates "
+                "differ, and so may the penalties. Give them one due date in Canvas."
+                for each in self.deliveries
+                if len({member.cached_due_date for member in each.members}) > 1
+            ]
         return [*lines, self._visibility([member for _, member in pairs])] if pairs else lines
 
     def _change(self, delivery: Delivery, member: CanvasSubmission) -> str | None:

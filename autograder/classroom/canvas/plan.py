@@ -91,7 +91,7 @@ class _Planner:
 
     def _add_work(self, standing: Standing, work: Work) -> None:
         fields = ["attachments", "submitted_at"]
-        fields += ["due_at", "platform_deducts"] if self._state.policy.late else []
+        fields += ["due_at", "late_by", "platform_deducts"] if self._state.policy.late else []
         then, now = standing.student, work.student
         if set(then.members) != set(now.members):
             self._leave(f"The group has changed since the last pull. {_PULL_AGAIN}", work.members)
@@ -134,7 +134,7 @@ class _Planner:
 
     def _deliver(self, delivery: Delivery) -> None:
         members = delivery.members
-        if theirs := [m for m in members if delivery.lacks_grade(m) and self._is_not_ours(m)]:
+        if theirs := [m for m in members if self._is_not_ours(m, delivery.grade)]:
             # A group's grade is copied to all its members, so one conflict holds them all.
             why = Why("Someone set another grade in Canvas", "--overwrite STUDENT replaces it")
             for member in members:
@@ -146,11 +146,13 @@ class _Planner:
         else:
             self._plan.up_to_date.append(delivery)
 
-    def _is_not_ours(self, member: CanvasSubmission) -> bool:
+    def _is_not_ours(self, member: CanvasSubmission, grade: float) -> bool:
         if member.excused or self._options.overwrite_all or member.user_id in self._may_overwrite:
             return False
-        ours = grades_sent(self._state, member.user_id)
-        return not any(same_grade(member.entered_score, grade) for grade in ours)
+        if member.entered_score is not None and member.grader_id is None:
+            return False
+        ours = [grade, *grades_sent(self._state, member.user_id)]
+        return not any(same_grade(member.entered_score, own) for own in ours)
 
     def _leave(self, why: str, members: list[CanvasSubmission], option: str = "") -> None:
         for member in members:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from tqdm import tqdm
 
@@ -19,7 +20,7 @@ from autograder.classroom.canvas.changes import (
 from autograder.classroom.exports.folder import page_of
 from autograder.errors import SetupError
 from autograder.platforms.canvas import client as transport
-from autograder.platforms.canvas.api import CanvasSubmission, read_submission
+from autograder.platforms.canvas.api import CanvasSubmission, Snapshot, read_submission
 from autograder.platforms.canvas.client import CanvasError, Client, NoAnswer, StillWorking
 from autograder.text import points
 
@@ -37,7 +38,7 @@ class Pushed:
 def push(book: Book, plan: Plan) -> Pushed:
     faults, done, in_a_row = [], 0, 0
     with Client(plan.address) as client:
-        sender = _Sender(client, book)
+        sender = _Sender(client, book, plan.snapshot)
         for delivery in tqdm(plan.deliveries, desc="Sending", unit="student", disable=None):
             try:
                 sender.deliver(delivery)
@@ -63,8 +64,8 @@ def note_agreement(book: Book, deliveries: Sequence[Delivery]) -> None:
 
 
 class _Sender:
-    def __init__(self, client: Client, book: Book) -> None:
-        self._client, self._book = client, book
+    def __init__(self, client: Client, book: Book, snapshot: Snapshot) -> None:
+        self._client, self._book, self._snapshot = client, book, snapshot
 
     def deliver(self, delivery: Delivery) -> None:
         standing = self._book.latest().standing(delivery.student) if delivery.student else None
@@ -96,37 +97,44 @@ class _Sender:
     def _bring_up_to_date(
         self, member: CanvasSubmission, planned: CanvasSubmission, delivery: Delivery, page: str
     ) -> None:
+        """In two requests: a comment that comes with a group's grade goes to its first member."""
         path = f"{self._client.address.path}/submissions/{member.user_id}"
-        for tries in range(MAX_TRIES):
-            if not (delivery.lacks_grade(member) or delivery.lacks_page(member)):
-                return
-            body, fault = self._request(path, member, delivery, page), None
-            try:
-                self._client.put_once(path, body)
-            except NoAnswer as error:
-                fault = error
-                time.sleep(transport.PAUSES[tries])
-            member = self._read_unchanged(planned, delivery)
-            # Canvas may still be at work on it after a timeout, its own gateway's included.
-            if fault is None or isinstance(fault, StillWorking) or fault.status == 504:
-                break
-        if delivery.lacks_grade(member):
-            found = f"Canvas has {grade_in_words(member)}, not {points(delivery.grade)}."
-            raise fault or CanvasError(found)
+        for is_lacking, request in (
+            (delivery.lacks_grade, partial(_grade_request, delivery)),
+            (delivery.lacks_page, partial(self._comment_request, path, member, delivery, page)),
+        ):
+            fault = None
+            for tries in range(MAX_TRIES):
+                if not is_lacking(member):
+                    break
+                body, fault = request(), None
+                try:
+                    self._client.put_once(path, body)
+                except NoAnswer as error:
+                    fault = error
+                    time.sleep(transport.PAUSES[tries])
+                member = self._read_unchanged(planned, delivery)
+                # Canvas may still be at work on it after a timeout, its own gateway's included.
+                if fault is None or isinstance(fault, StillWorking) or fault.status == 504:
+                    break
+            if delivery.lacks_grade(member):
+                found = f"Canvas has {grade_in_words(member)}, not {points(delivery.grade)}."
+                raise fault or CanvasError(found)
         if delivery.lacks_page(member):
             raise fault or CanvasError("Canvas did not attach the feedback.")
 
-    def _request(
+    def _comment_request(
         self, path: str, member: CanvasSubmission, delivery: Delivery, page: str
     ) -> dict[str, object]:
-        body: dict[str, object] = {}
-        if delivery.lacks_grade(member):
-            body["submission"] = {"posted_grade": f"{delivery.grade:.2f}"}
-            body["prefer_points_over_scheme"] = True
-        if delivery.lacks_page(member):
-            name = f"feedback-{delivery.page}.html"
-            file = self._client.upload(f"{path}/comments/files", name, page.encode(), "text/html")
-            # Each member gets their own comment, so that each can be checked and retried alone.
-            comment = {"text_comment": COMMENT.format(delivery.page), "file_ids": [file]}
-            body["comment"] = comment | ({"attempt": member.attempt} if member.attempt else {})
-        return body
+        name = f"feedback-{delivery.page}.html"
+        file = self._client.upload(f"{path}/comments/files", name, page.encode(), "text/html")
+        comment = {"text_comment": COMMENT.format(delivery.page), "file_ids": [file]}
+        if self._snapshot.is_in_a_group(member.user_id):
+            # Where a group has one grade, SpeedGrader shows only the comments to all of it.
+            return {"comment": comment | {"group_comment": True}}
+        return {"comment": comment | ({"attempt": member.attempt} if member.attempt else {})}
+
+
+def _grade_request(delivery: Delivery) -> dict[str, object]:
+    grade = {"posted_grade": f"{delivery.grade:.2f}"}
+    return {"submission": grade, "prefer_points_over_scheme": True}

@@ -132,6 +132,7 @@ class _Filler:
         self.note = returns.leave
         self._export, self._name = export, gradebook.name
         self._platform = platform_named(export.layout)
+        self._locked = self._platform.locked_rows(export.table)
         self._out_of = gradebook.out_of
         self._maxima: set[float] = set()
         self._changes: dict[int, str] = {}
@@ -147,8 +148,8 @@ class _Filler:
             old = cell(row, self.column.index)
             if old.casefold() in EXCUSED:
                 self.note("Left as they were, because they are excused", person)
-            elif cause := self._platform.why_locked(self._export.table, row):
-                self.note(f"Left as they were, because {cause}", person)
+            elif row.line in self._locked:
+                self.note("Left as they were, because the platform has locked the grade", person)
             elif old.strip("-") and keep_existing:
                 self.note("No submission, but left with the grade that they had", person)
             else:

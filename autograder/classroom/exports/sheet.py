@@ -73,6 +73,9 @@ def _rows(state: ClassState, question: str) -> Iterator[tuple[list[Cell], dict[s
         work = state.work_of(student)
         if (answer := work.answers.get(question)) is None or not answer.max_points:
             continue
+        first = state.work_of(state.team_of(student)[0])
+        if first is not work and first.answers.get(question, answer).mark == answer.mark:
+            continue  # The group has one row.
         check = work.earned.by_id[question]
         typed = state.records.value(*answer_topic("note", student, question, answer.key)) or {}
         is_held = any(check.part in hold.parts for hold in work.earned.holds)

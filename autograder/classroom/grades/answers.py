@@ -104,8 +104,8 @@ def points_of(mark: Mark, items: Mapping[str, Item]) -> float | None:
 def beside(stored: Mark, unaware: Mark, who: str, items: Mapping[str, Item]) -> Mark:
     """What to keep when `who` marks without having seen the `stored` mark. Nothing is dropped."""
     theirs, ours = points_of(stored, items), points_of(unaware, items)
-    pairs = (theirs, ours), (stored.comment or None, unaware.comment or None)
-    pairs += ((set(stored.items) or None, set(unaware.items) or None),)
+    comments = stored.comment or None, unaware.comment or None
+    pairs = [(theirs, ours), comments, (set(stored.items) or None, set(unaware.items) or None)]
     if any(None not in pair and pair[0] != pair[1] for pair in pairs):
         is_known = any(rival == unaware for _, rival in stored.rivals)
         rivals = stored.rivals if is_known else (*stored.rivals, (who, unaware))

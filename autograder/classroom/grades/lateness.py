@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from autograder.classroom.people.matching import Directory
 from autograder.classroom.store.values import Extension
 from autograder.course.settings import LateTerms
 from autograder.errors import SetupError
+from autograder.platforms.known import platform_named
 from autograder.platforms.people import (
     EMAIL_COLUMNS,
     ID_COLUMNS,
@@ -67,7 +68,8 @@ class Extensions:
 class Timing:
     """When work was handed in, and the student's own `deadline`.
 
-    Where lateness costs points, it may be `untimed`, or there may be another `doubt`.
+    Where lateness costs points, it may be `untimed`, or there may be another `doubt`. Late work
+    `may_be_extended` on a platform whose download would not show that.
     """
 
     deadline: datetime
@@ -75,6 +77,7 @@ class Timing:
     lateness: Lateness | None = None
     doubt: str | None = None
     untimed: bool = False
+    may_be_extended: bool = False
     is_from_roster: bool = False
     is_from_file: bool = False
 
@@ -94,13 +97,15 @@ def assess(
     """
     zone, order = policy.time_zone, policy.date_order
     deadlines = [policy.deadline + (student.extension or timedelta()), student.due_at]
+    if student.late_by is not None and student.submitted_at:
+        deadlines = [student.submitted_at.astimezone(zone) - student.late_by]
     deadlines += [extensions.deadlines.get(student.id), granted.until if granted else None]
     unreadable = None
-    for text in filter(None, (member.extended_until for member in members)):
+    for text in filter(None, (own for one in members for own in (one.due, one.extended_until))):
         try:
             deadlines.append(parse_moment(text, zone, order))
         except ValueError as error:
-            unreadable = f"The roster's extension: {error}."
+            unreadable = f"The student's own deadline, on the roster: {error}."
     latest = max(filter(None, deadlines), key=lambda deadline: deadline.astimezone(UTC))
     deadline = (granted.until if granted and not granted.is_kind else latest).astimezone(zone)
     costs = bool(policy.percent_per_day and policy.max_percent)
@@ -119,9 +124,21 @@ def assess(
     if costs and lateness and unreadable and not granted and student.id not in extensions.deadlines:
         return Timing(deadline, submitted, doubt=unreadable)
     is_from_roster = costs and not (typed or student.submitted_at)
+    is_told = granted or policy.extensions or not platform_named(student.platform).hides_extensions
     return Timing(
-        deadline, submitted, lateness, is_from_roster=is_from_roster, is_from_file=is_from_file
+        deadline,
+        submitted,
+        lateness,
+        may_be_extended=bool(costs and lateness and not is_told),
+        is_from_roster=is_from_roster,
+        is_from_file=is_from_file,
     )
+
+
+def of_a_group(timings: Sequence[Timing]) -> Timing:
+    """A group has the latest deadline that any of its members has."""
+    kindest = max(timings, key=lambda timing: timing.deadline.timestamp())
+    return replace(kindest, may_be_extended=all(timing.may_be_extended for timing in timings))
 
 
 def lateness_of(submitted: datetime, deadline: datetime, policy: LateTerms) -> Lateness | None:

@@ -21,6 +21,7 @@ Kind = Literal[
     "variant",
     "untimed",
     "time",
+    "deadline",
     "extension",
     "override",
     "misfit",

@@ -5,7 +5,13 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from autograder.classroom.grades.earned import Earned
-from autograder.classroom.grades.lateness import Extensions, Timing, assess, read_extensions
+from autograder.classroom.grades.lateness import (
+    Extensions,
+    Timing,
+    assess,
+    of_a_group,
+    read_extensions,
+)
 from autograder.classroom.grades.reveal import may_reveal
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.grades.work import Work
@@ -28,16 +34,12 @@ class Shown(NamedTuple):
 
 
 def timing_of(senders: Sequence[Student], settings: Settings) -> Timing | None:
-    """A group has the latest deadline that any of its members has."""
     if not (policy := settings.late) or not senders:
         return None
     extensions = Extensions()
     if policy.extensions:
         extensions = read_extensions(policy, Directory(senders, Roster(), Matching()))
-    timings = (assess(sender, [Person()], policy, extensions) for sender in senders)
-    return min(
-        timings, key=lambda t: (t.lateness.days if t.lateness else 0, -t.deadline.timestamp())
-    )
+    return of_a_group([assess(sender, [Person()], policy, extensions) for sender in senders])
 
 
 def as_shown(result: Result, course: Course, timing: Timing | None = None) -> Shown:

@@ -13,7 +13,13 @@ from typing import Self
 from autograder.classroom.grades import attempts, work
 from autograder.classroom.grades.answers import with_its_mark
 from autograder.classroom.grades.earned import Earned
-from autograder.classroom.grades.lateness import Extensions, Timing, assess, read_extensions
+from autograder.classroom.grades.lateness import (
+    Extensions,
+    Timing,
+    assess,
+    of_a_group,
+    read_extensions,
+)
 from autograder.classroom.grades.reveal import may_reveal
 from autograder.classroom.grades.totals import Standing
 from autograder.classroom.grades.variants import is_own_id, on_the_variants, short_id
@@ -40,6 +46,7 @@ _WORKED_OUT = (
     "extensions",
     "question_maxima",
     "usual",
+    "_teams",
     "typed_times",
 )
 
@@ -151,6 +158,19 @@ class ClassState:
         if student not in self._works:
             self._works[student] = self._worked_out(self.students[student])
         return self._works[student]
+
+    def team_of(self, student: str) -> list[str]:
+        """Where a platform lists each member of a group, all of them. They have one grade."""
+        own = self.students.get(student)
+        return self._teams[own.group] if own and own.group and not own.members else [student]
+
+    @cached_property
+    def _teams(self) -> dict[str, list[str]]:
+        teams = defaultdict(list)
+        for student in self.students.values():
+            if student.group and not student.members:
+                teams[student.group].append(student.id)
+        return teams
 
     def settlement_of(self, student: str) -> Settlement:
         return self.records.value("settlement", student) or Settlement()
@@ -280,9 +300,21 @@ class ClassState:
         typed = self.records.value("time", student.id)
         typed_time = typed.at if typed and found and found.is_named(typed.work) else None
         members = self.matching.members(student.id) or [Person()]
-        granted = self.records.value("extension", student.id)
         listed = self._roster_times(members[0])
-        timing = assess(student, members, late, self.extensions, granted, typed_time, list(listed))
+        timing = of_a_group(
+            [
+                assess(
+                    student.model_copy(update={"id": who}) if who != student.id else student,
+                    self.matching.members(who) or members,
+                    late,
+                    self.extensions,
+                    self.records.value("extension", who),
+                    typed_time,
+                    list(listed),
+                )
+                for who in self.team_of(student.id)
+            ]
+        )
         if found and timing.is_from_roster:
             return replace(timing, doubt=_doubt_on_roster_time(found, listed))
         if found and timing.is_from_file and self._has_uploaded_since(found, timing.submitted):

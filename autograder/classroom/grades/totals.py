@@ -22,7 +22,7 @@ from autograder.text import out_of, points
 
 AUTOMATIC, WRITTEN, OVERRIDES = "Automatic checks", "Written answers", "Overrides"
 LATE, TOTAL, EXTRA = "Late penalty", "Total set by staff", "Extra credit"
-_ON_THE_TIME: frozenset[Kind] = frozenset({"untimed", "time", "extension"})
+_ON_THE_TIME: frozenset[Kind] = frozenset({"untimed", "time", "deadline", "extension"})
 # A total that staff set on this work leaves only these open.
 _BESIDE_THE_POINTS: frozenset[Kind] = frozenset({"waiting", "order", "unmatched", "rival", "moved"})
 _HELD_BECAUSE: dict[Kind, str] = {

@@ -142,6 +142,8 @@ def on_the_time(timing: Timing | None, unknown_names: Sequence[str]) -> Iterator
         yield OpenQuestion("untimed", (ACCEPT, Reply("roster"), Reply("time")), is_shared=True)
     if timing.doubt:
         yield OpenQuestion("time", (Reply("time"), Reply("extend"), ACCEPT), (timing.doubt,))
+    if timing.may_be_extended:
+        yield OpenQuestion("deadline", (Reply("extend"), ACCEPT), is_shared=True)
     for name in unknown_names if timing.lateness and timing.lateness.percent else ():
         yield OpenQuestion("extension", (Reply("extend"), ACCEPT), (name,), name, is_shared=True)
 

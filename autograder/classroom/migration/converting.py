@@ -140,6 +140,8 @@ def _assumptions(state: ClassState) -> Iterator[Row]:
                 owner, reason = EVERYONE, "The earlier release's points count until the next batch"
             elif question.kind == "untimed":
                 owner, reason = EVERYONE, "The earlier release counted such work as on time"
+            elif question.kind == "deadline":
+                owner, reason = EVERYONE, "The earlier release assumed no extension on the platform"
             elif question.kind == "unmatched":
                 reason = "The earlier release gave such work a final total"
             elif question.kind == "override" and (

@@ -104,5 +104,5 @@ def _updated(old: Person, new: Person, layout: str) -> Person:
     """A plain list says nothing of the times that only a platform knows."""
     news = {name: value for name, value in new if value}
     if layout != "plain":
-        news["extended_until"] = new.extended_until
+        news |= {"due": new.due, "extended_until": new.extended_until}
     return old.model_copy(update=news | {"ids": tuple(dict.fromkeys([*old.ids, *new.ids]))})

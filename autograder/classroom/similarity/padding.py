@@ -12,14 +12,14 @@ def without_padding(text: str) -> str:
     """Text that is not Python stays as it is."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            functions = [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.FunctionDef)]
+            tops = ast.parse(text).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return text
     lines = text.split("\n")
-    for function in functions:
-        names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
-        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        for block in _blocks_in(function):
+    for top in (top for top in tops if isinstance(top, ast.FunctionDef | ast.ClassDef)):
+        nodes = list(ast.walk(top))
+        read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        for block in _blocks_in(nodes):
             useful = [statement for statement in block if not _is_idle(statement, read)]
             idle = [statement for statement in block if _is_idle(statement, read)]
             for pair in pairwise(useful):
@@ -36,8 +36,8 @@ def without_padding(text: str) -> str:
     return "\n".join(lines)
 
 
-def _blocks_in(function: ast.FunctionDef) -> Iterator[list[ast.stmt]]:
-    for node in ast.walk(function):
+def _blocks_in(nodes: list[ast.AST]) -> Iterator[list[ast.stmt]]:
+    for node in (node for node in nodes if isinstance(node, ast.stmt)):
         for part in ("body", "orelse"):
             if isinstance(block := getattr(node, part, None), list):
                 yield block

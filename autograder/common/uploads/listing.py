@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import warnings
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -45,6 +46,7 @@ MAX_NOTEBOOK_BYTES = MAX_BYTES
 MAX_BYTES_WITH_OUTPUTS = 32 * MB
 
 LIBRARIES = frozenset({"numpy", "scipy", "pandas", "nltk", "sklearn", "matplotlib"})
+_SUFFIX = re.compile(r"\.[a-zA-Z][a-zA-Z0-9]{0,5}$")
 _CLUTTER = frozenset(
     {"__MACOSX", "__pycache__", "site-packages", "dist-packages", "node_modules", "nltk_data"}
     | {"course_grader"}
@@ -65,6 +67,7 @@ class _Tally:
     nodes: int = 0
     code_files: int = 0
     bytes_read: int = 0
+    bytes_tried: int = 0
 
 
 class _Notebook(NamedTuple):
@@ -204,8 +207,21 @@ class Listing:
                 self.notes.append(f"{place.path}/ was left out: the installed library is used.")
             case Folder():
                 self._walk(node, place)
+            case File() if self._is_an_unnamed_notebook(node):
+                name = f"{node.name}.ipynb"
+                self._visit(replace(node, name=name), replace(place, path=place.path.parent / name))
             case File():
                 self._add(ListedFile(place.path, place.age, node, self._tally), place)
+
+    def _is_an_unnamed_notebook(self, file: File) -> bool:
+        """Colab drops the suffix, or puts "copy" after it in the user's own language."""
+        if _SUFFIX.search(file.name) or file.size > MAX_BYTES_WITH_OUTPUTS or is_archive(file):
+            return False
+        self._tally.bytes_tried += max(file.size, MB)
+        with suppress(UploadProblem, OSError):
+            content = file.read() if self._tally.bytes_tried <= MAX_READ_BYTES else b""
+            return b"{" in content[:10] and b'"cells"' in content and b'"nbformat"' in content
+        return False
 
     def _add(self, entry: ListedFile, place: _Place) -> None:
         if is_archive(entry.file):

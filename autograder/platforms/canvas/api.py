@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from datetime import timedelta
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError, field_validator
 
@@ -12,10 +14,14 @@ from autograder.platforms.canvas.client import CanvasError, Client
 from autograder.platforms.records import Student
 from autograder.text import one_line
 
-Record = TypeVar("Record", bound=BaseModel)
+Record = TypeVar("Record", bound="_Reply")
 
 
 class _Reply(BaseModel):
+    """The fields that are `relied_on` may be null, but a reply without one is not understood."""
+
+    relied_on: ClassVar[str] = ""
+
     @field_validator("*", mode="before")
     @classmethod
     def _null_is_the_default(cls, value: Any, info: Any) -> Any:
@@ -24,6 +30,11 @@ class _Reply(BaseModel):
 
 
 class CanvasAssignment(_Reply):
+    relied_on = (
+        "points_possible grading_type submission_types due_at post_manually group_category_id "
+        "grade_group_students_individually"
+    )
+
     name: str
     points_possible: float = 0
     grading_type: str = "points"
@@ -36,6 +47,18 @@ class CanvasAssignment(_Reply):
     anonymize_students: bool | None = None
     group_category_id: int | None = None
     grade_group_students_individually: bool = False
+    in_closed_grading_period: bool = False
+
+
+class LatePolicy(_Reply):
+    relied_on = "late_submission_deduction_enabled"
+
+    late_submission_deduction_enabled: bool = False
+    missing_submission_deduction_enabled: bool = False
+
+
+class _PolicyReply(_Reply):
+    late_policy: dict[str, Any]
 
 
 class User(_Reply):
@@ -51,6 +74,8 @@ class User(_Reply):
 
 
 class Group(_Reply):
+    relied_on = "group_category_id"
+
     id: int
     name: str = ""
     group_category_id: int | None = None
@@ -81,17 +106,36 @@ class Attempt(_Reply):
 
 
 class CanvasSubmission(Attempt):
-    """Everybody has one. `entered_score` is the grade before Canvas's own late penalty."""
+    """Everybody has one. `entered_score` is the grade before Canvas's own late penalty.
+
+    A grade with no `grader_id` came from the policy for missing work.
+    """
+
+    relied_on = (
+        "attempt submitted_at cached_due_date late_policy_status seconds_late excused "
+        "entered_score points_deducted grader_id grade_matches_current_submission posted_at"
+    )
 
     user_id: int
     cached_due_date: AwareDatetime | None = None
     late_policy_status: str = ""
+    seconds_late: float = 0
+    custom_grade_status_id: int | str | None = None
+    grader_id: int | None = None
+    grade_matches_current_submission: bool = True
     excused: bool = False
     entered_score: float | None = None
     points_deducted: float = 0
     posted_at: AwareDatetime | None = None
     submission_history: list[Attempt] = []
     submission_comments: list[Comment] = []
+
+    @property
+    def late_by(self) -> timedelta | None:
+        """As a teacher has set it. Any other status than late means not late (`late?`)."""
+        if self.custom_grade_status_id or self.late_policy_status not in ("", "late"):
+            return timedelta()
+        return timedelta(seconds=self.seconds_late) if self.late_policy_status else None
 
 
 @dataclass(frozen=True)
@@ -105,13 +149,22 @@ class Work:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`deducts` is None where the token may not read the course's late policy."""
+    """`policy` is None where the token may not read it."""
 
     assignment: CanvasAssignment
     users: dict[int, User]
     submissions: dict[int, CanvasSubmission]
     groups: list[tuple[Group, list[int]]]
-    deducts: bool | None
+    policy: LatePolicy | None
+
+    @cached_property
+    def deducts(self) -> bool | None:
+        if self.policy:
+            return self.policy.late_submission_deduction_enabled
+        return any(each.points_deducted for each in self.submissions.values()) or None
+
+    def is_in_a_group(self, user: int) -> bool:
+        return any(user in members for _, members in self.groups)
 
     def works(self) -> Iterator[Work]:
         """Of those who handed something in."""
@@ -132,6 +185,8 @@ class Snapshot:
         name = group.name if group else user.sortable_name or user.name
         platform_id = f"group{group.id}" if group else str(user.id)
         others = [member for member in members if member is not latest]
+        set_lateness = [member.late_by for member in members if member.late_by is not None]
+        is_set_for_all = len(set_lateness) == len(members) and all(set_lateness)
         student = Student(
             # As in Canvas's own download.
             id=f"{''.join(filter(str.isalnum, name.lower()))}_{platform_id}",
@@ -140,6 +195,7 @@ class Snapshot:
             platform_id=platform_id,
             submitted_at=latest.submitted_at,
             due_at=max(self._due_dates(members, latest), default=None),
+            late_by=min(set_lateness) if is_set_for_all else None,
             platform_deducts=bool(self.deducts),
             group=name if group else None,
             members=[str(member.user_id) for member in (latest, *others)] if group else [],
@@ -155,11 +211,10 @@ class Snapshot:
         self, members: list[CanvasSubmission], latest: CanvasSubmission
     ) -> Iterator[AwareDatetime]:
         for member in members:
-            is_waived = member.late_policy_status in ("none", "extended")
             is_exempt = self.assignment.due_at and not member.cached_due_date
             yield from filter(None, [member.cached_due_date])
-            if (is_waived or is_exempt) and latest.submitted_at:
-                yield latest.submitted_at
+            if (member.late_by is not None or is_exempt) and latest.submitted_at:
+                yield latest.submitted_at - (member.late_by or timedelta())
 
 
 def take_snapshot(client: Client, include: str) -> Snapshot:
@@ -174,19 +229,16 @@ def take_snapshot(client: Client, include: str) -> Snapshot:
     enrolled = {"enrollment_type[]": "student", "include[]": "email"}
     users = {u.id: u for u in _listed(client, User, f"{address.course_path}/users", enrolled)}
     # The Test Student has a submission too, but is not on the list of students.
-    listed = _listed(
-        client, CanvasSubmission, f"{address.path}/submissions", {"include[]": include}
-    )
+    replies = client.get_all(f"{address.path}/submissions", {"include[]": include})
+    listed = [_parsed(CanvasSubmission, reply, include) for reply in replies]
     submissions = {each.user_id: each for each in listed if each.user_id in users}
-    deducts = _deducts(client)
-    if deducts is None and any(each.points_deducted for each in submissions.values()):
-        deducts = True
-    return Snapshot(assignment, users, submissions, _groups(client, assignment), deducts)
+    return Snapshot(assignment, users, submissions, _groups(client, assignment), _policy(client))
 
 
 def read_submission(client: Client, user: int) -> CanvasSubmission:
     path = f"{client.address.path}/submissions/{user}"
-    return _parsed(CanvasSubmission, client.get(path, {"include[]": "submission_comments"}))
+    include = "submission_comments"
+    return _parsed(CanvasSubmission, client.get(path, {"include[]": include}), include)
 
 
 def _refuse_what_is_not_handled(assignment: CanvasAssignment) -> None:
@@ -208,16 +260,14 @@ def _refuse_what_is_not_handled(assignment: CanvasAssignment) -> None:
         )
 
 
-def _deducts(client: Client) -> bool | None:
+def _policy(client: Client) -> LatePolicy | None:
     try:
-        policy = client.get(f"{client.address.course_path}/late_policy")
-        return bool(policy["late_policy"]["late_submission_deduction_enabled"])
-    except (LookupError, TypeError):
-        return None
+        reply = client.get(f"{client.address.course_path}/late_policy")
     except CanvasError as error:
         if error.status not in (401, 403, 404) or error.is_passing:
             raise
-        return False if error.status == 404 else None
+        return LatePolicy() if error.status == 404 else None
+    return _parsed(LatePolicy, _parsed(_PolicyReply, reply).late_policy)
 
 
 def _groups(client: Client, assignment: CanvasAssignment) -> list[tuple[Group, list[int]]]:
@@ -237,10 +287,12 @@ def _listed(
     return [_parsed(model, item) for item in client.get_all(path, parameters)]
 
 
-def _parsed(model: type[Record], reply: Any) -> Record:
+def _parsed(model: type[Record], reply: Any, *included: str) -> Record:
     try:
-        return model.model_validate(reply)
+        record = model.model_validate(reply)
+        if not (faults := [f for f in (*model.relied_on.split(), *included) if f not in reply]):
+            return record
     except ValidationError as error:
-        fields = ", ".join(".".join(map(str, fault["loc"])) for fault in error.errors())
-        kind = model.__name__.lower()
-        raise CanvasError(f"Canvas's {kind} is not as documented, in: {fields}.") from None
+        faults = [".".join(map(str, fault["loc"])) for fault in error.errors()]
+    kind = model.__name__.lower().removeprefix("canvas").strip("_")
+    raise CanvasError(f"Canvas's {kind} is not as documented, in: {', '.join(faults)}.")

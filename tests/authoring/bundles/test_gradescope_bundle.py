@@ -1,5 +1,7 @@
-"""The real zip and run_autograder, in Gradescope's layout. setup.sh needs the network, so a
-runtime that borrows this environment's libraries stands in for the one that it installs."""
+"""The real zip and its scripts, in Gradescope's layout.
+
+One test runs setup.sh. In the others, a runtime that borrows this environment's libraries stands in.
+"""
 
 import json
 import os
@@ -14,7 +16,10 @@ import pytest
 
 from autograder import paths
 from autograder.cli import main
+from benchmarks.measure import measure
+from tests.support.bundled import COURSE_TEXT
 from tests.support.environments import borrowing_venv, run, tool
+from tests.support.graded_class import LATE
 from tests.support.readers import read_gradescope
 from tests.support.submissions_for_ci import reference_with, snooping
 
@@ -124,3 +129,30 @@ def test_results_are_valid_even_if_python(container, python):
     (container.source / "timeout_seconds").write_text("0.5\n")
     assert "The grader failed" in container.grade()["output"]
     assert container.run.returncode != 0
+
+
+def test_a_rehearsal_from_the_zip_on_sst2_within_gradescopes_memory(sst2, tmp_path, monkeypatch):
+    if os.geteuid() or subprocess.run(["/usr/bin/python3", "-m", "pip", "-V"]).returncode:
+        pytest.skip("setup.sh runs as root, and would otherwise install the system's pip")
+    (course := tmp_path / "course.toml").write_text(COURSE_TEXT + LATE)
+    options = ["--data", sst2.directory, "--course", course, "--out", tmp_path]
+    assert main(["gradescope", *map(str, options)]) == 0
+    with tempfile.TemporaryDirectory() as prefix:
+        Path(prefix).chmod(0o755)
+        root = Path(prefix, "autograder")
+        shutil.unpack_archive(tmp_path / "autograder.zip", root / "source")
+        monkeypatch.setenv("AUTOGRADER_PREFIX", prefix)
+        monkeypatch.setenv("AUTOGRADER_DISABLE", "landlock,mounts")
+        run("bash", root / "source/setup.sh")
+        wrong = "\ndef accuracy_at_confidence(*arguments):\n    return None\n"
+        for day, addition, score in ((5, "", 94), (5, wrong, 92), (10, "", 64)):
+            shutil.rmtree(root / "submission", ignore_errors=True)
+            reference_with(root / "submission")
+            with (root / "submission/confidence.py").open("a") as module:
+                module.write(addition)
+            sent = {"created_at": f"2026-03-{day:02}T12:00:00-05:00", "users": [{"name": "A"}]}
+            (root / "submission_metadata.json").write_text(json.dumps(sent))
+            cost = measure(["bash", root / "source/run_autograder"], root)
+            report = read_gradescope((root / "results/results.json").read_text())
+            print(day, cost.megabytes, cost.cpu, report["score"])
+            assert (report["score"], cost.megabytes < 768) == (score, True), cost.output

@@ -43,7 +43,7 @@ def test_a_grade_and_an_uploaded_comment(canvas, course, tmp_path, redirects):
     submission.edit(submission={"posted_grade": 80})
     submission.upload_comment(tmp_path / "page.html")
     assert canvas.scores() == {101: 80, 102: 80}
-    assert [file.content for file in canvas.comments(101)[0].files] == [b"page"]
+    assert [file.content for file in canvas.submissions[101].comments[0].files] == [b"page"]
     assert [user.id for user in list(course.get_groups())[1].get_users()] == [101, 102]
 
 

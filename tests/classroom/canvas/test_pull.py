@@ -79,7 +79,7 @@ def test_each_student_has_their_own_due_date(canvas, tmp_path):
     for user in canvas.names:
         canvas.submit(user, {"hw.zip": b""}, at=DUE + timedelta(hours=30))
     canvas.submissions[102].due = DUE + timedelta(days=1)
-    canvas.submissions[103].status = "none"
+    canvas.set_status(103, "none")
     room = pulled_class(tmp_path, canvas, LATE, lambda _: graded())
     assert list(room.grades("final").values()) == ["74", "84", "94"]
 

@@ -161,13 +161,73 @@ def test_our_penalty_goes_only_where_canvas_surely_has_none(canvas, tmp_path, se
     assert [canvas.scores().get(user) for user in (101, 102)] == [score, 56]
 
 
+def test_a_late_resubmission_with_the_same_score_is_posted_for_its_penalty(canvas, tmp_path, send):
+    canvas.percent_per_day = 10
+    pulled_class(tmp_path, canvas)
+    send()
+    canvas.submit(101, {"hw.zip": b"again"}, at=DUE + timedelta(days=3))
+    assert canvas.scores()[101] == 55
+    pulled_class(tmp_path, canvas)
+    send()
+    assert canvas.scores()[101] == 25
+    assert "nothing to send" in send()
+
+
+def test_work_that_comes_after_canvass_own_zero_gets_its_grade(canvas, tmp_path, send):
+    automatic, by_hand = canvas.enrol(), canvas.enrol()
+    canvas.grade(by_hand, 0)
+    canvas.apply_missing_policy()
+    for user in (automatic, by_hand):
+        canvas.submit(user, {"hw.zip": b""})
+    pulled_class(tmp_path, canvas)
+    assert "Someone set another grade" in send()
+    assert canvas.scores() == SCORES | {automatic: 58, by_hand: 0}
+
+
+@pytest.mark.parametrize(
+    ("days", "status", "score"),
+    [
+        (3, {"status": "late", "seconds": 86400}, 84),
+        (-1, {"status": "late", "seconds": 2 * 86400}, 74),
+        (3, {"status": "late"}, 94),
+        (3, {"status": "extended"}, 94),
+        (3, {"custom": 5}, 94),
+        (3, {}, 64),
+    ],
+)
+@pytest.mark.parametrize("canvas_deducts", [True, False])
+def test_a_teachers_late_status_costs_the_same_whoever_deducts(
+    canvas, tmp_path, send, days, status, score, canvas_deducts
+):
+    canvas.percent_per_day = 10 if canvas_deducts else None
+    canvas.submit(101, {"hw.zip": b""}, at=DUE + timedelta(days=days, hours=-2))
+    canvas.set_status(101, **status)
+    pulled_class(tmp_path, canvas, LATE, lambda _: graded())
+    send()
+    assert canvas.scores()[101] == score
+
+
+def test_a_groups_page_reaches_those_who_are_active(team, canvas, tmp_path, send):
+    canvas.inactive.add(101)
+    room = pulled_class(tmp_path, canvas)
+    send()
+    assert pages(canvas)[102] == own_pages(room)[102]
+
+
+@pytest.mark.parametrize("field", ["entered_score", "grader_id", "excused", "submission_comments"])
+def test_a_reply_that_lacks_a_field_stops_the_push_before_any_write(room, canvas, send, field):
+    canvas.omitted_fields.add(field)
+    assert f"not as documented, in: {field}" in send(status=1)
+    assert canvas.writes == []
+
+
 def test_a_groups_members_all_get_the_grade_and_the_page(team, room, canvas, send):
     send("--zero-missing")
     assert (canvas.scores(), pages(canvas)) == (SCORES | {102: 55}, own_pages(room))
 
 
 def test_one_members_own_grade_holds_the_group_but_an_excusal_does_not(team, room, canvas, send):
-    canvas.submissions[102].entered_score = 90
+    canvas.submissions[102].score, canvas.submissions[102].grader = 90, 1
     send()
     assert canvas.scores() == {102: 90, 103: 57}
     canvas.excuse(102)

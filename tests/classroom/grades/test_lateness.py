@@ -136,7 +136,8 @@ def test_a_row_of_totals_is_no_extension(tmp_path):
         ("Submitted for grading - 14 hours 6 mins late", "84"),
         ("Submitted for grading - Extension granted until: Monday, 9 March 2026, 11:59 PM", "94"),
         ("Submitted - Extension granted until: Monday, 9 March 2026, 11:59 PM - ", "94"),
-        ("Submitted - Extension granted until: Montag, 9. März 2026, 23:59", ""),
+        ("Submitted - Extension granted until: Montag, 9. März 2026, 23:59", "94"),
+        ("Submitted - Extension granted until: Someday 2026", ""),
     ],
 )
 def test_an_extension_granted_in_moodle_counts(tmp_path, status, final):

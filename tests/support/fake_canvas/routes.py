@@ -75,7 +75,7 @@ def submission_json(canvas, submission, include=()):
         attached = {"attachments": [file_json(canvas, file) for file in files]} if files else {}
         return {"attempt": number or None, "submitted_at": time} | attached
 
-    count, deducted = len(submission.attempts), canvas.deducted(submission)
+    count = len(submission.attempts)
     entered = submission.entered_score
     value = attempt(count) | {
         "user_id": submission.user,
@@ -86,13 +86,16 @@ def submission_json(canvas, submission, include=()):
         if count
         else "unsubmitted",
         "cached_due_date": submission.due,
-        "late": bool(submission.seconds_late),
+        "late": submission.is_late,
         "seconds_late": submission.seconds_late,
         "late_policy_status": submission.status,
         "excused": submission.excused or None,
         "entered_score": entered,
-        "score": None if entered is None else entered - (deducted or 0),
-        "points_deducted": deducted,
+        "score": submission.score,
+        "points_deducted": submission.points_deducted,
+        "grader_id": submission.grader,
+        "grade_matches_current_submission": submission.grade_matches,
+        "custom_grade_status_id": submission.custom_status,
         "posted_at": canvas.assignment["due_at"] if submission.posted else None,
     }
     if "submission_history" in include:
@@ -107,7 +110,7 @@ def submission_json(canvas, submission, include=()):
             )
             for comment in submission.comments
         ]
-    return value
+    return {name: own for name, own in value.items() if name not in canvas.omitted_fields}
 
 
 @route("GET", _COURSE)
@@ -124,6 +127,7 @@ def assignment(canvas, request):
 def users(canvas, request):
     asked = parameters(request)
     listed = [*canvas.names, *[TEST_STUDENT] * ("test_student" in asked.get("include", ()))]
+    listed = [user for user in listed if user not in canvas.inactive]
     listed += [TEACHER] * (asked.get("enrollment_type") != ["student"])
     return paged(canvas, request, listed, lambda user: user_json(canvas, user))
 
@@ -132,10 +136,19 @@ def users(canvas, request):
 def late_policy(canvas, request):
     if canvas.hides_late_policy:
         return error(401, "user not authorized to perform that action")
-    if canvas.percent_per_day is None:
+    if canvas.percent_per_day is None and canvas.missing_score is None:
         return error(404, "The specified resource does not exist.")
-    policy = {"late_submission_deduction_enabled": True, "late_submission_interval": "day"}
+    policy = {
+        "late_submission_deduction_enabled": canvas.percent_per_day is not None,
+        "missing_submission_deduction_enabled": canvas.missing_score is not None,
+        "late_submission_interval": "day",
+    }
     return reply({"late_policy": policy | {"late_submission_deduction": canvas.percent_per_day}})
+
+
+@route("GET", f"{_COURSE}/permissions")
+def permissions(canvas, request):
+    return reply(dict.fromkeys(request.args.getlist("permissions[]"), canvas.may_grade))
 
 
 @route("GET", f"{_COURSE}/groups")
@@ -167,6 +180,7 @@ def submission(canvas, request, user):
 
 @route("PUT", rf"{_ASSIGNMENT}/submissions/(\d+)")
 def update(canvas, request, user):
+    """SubmissionsApiController#update. After a grade, it goes on with the first one graded."""
     asked = parameters(request)
     change, comment = asked.get("submission", {}), asked.get("comment")
     if "posted_grade" in change and change.get("excuse"):
@@ -174,13 +188,15 @@ def update(canvas, request, user):
     if "posted_grade" in change:
         if user in canvas.closed_period or canvas.assignment["moderated_grading"]:
             return error(401, "user not authorized to perform that action")
-        canvas.grade(user, float(change["posted_grade"]) if change["posted_grade"] != "" else None)
+        grade = change["posted_grade"]
+        user, *_ = canvas.grade(user, float(grade) if grade != "" else None)
     if change.get("excuse"):
         canvas.excuse(user)
     if comment:
         files = (canvas.files.get(int(number)) for number in comment.get("file_ids", ()))
         allowed = [file for file in files if file and file.owner == TEACHER]
-        canvas.comment(user, comment.get("text_comment", ""), allowed, comment.get("group_comment"))
+        to_group = comment.get("group_comment") in (True, "true", "1")
+        canvas.comment(user, comment.get("text_comment", ""), allowed, to_group)
     value = submission_json(canvas, canvas.submissions[user], ["submission_comments"])
     everyone = [submission_json(canvas, canvas.submissions[m]) for m in canvas.group_of(user)]
     return reply(value | {"all_submissions": everyone})

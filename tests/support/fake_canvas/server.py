@@ -33,7 +33,8 @@ class FakeCanvas(Course):
         super().__init__(*arguments, **options)
         self.log, self.tickets, self.behind_login = [], [], set()
         self.fault = lambda number, seen: None
-        self.verifiers = self.uploads_redirect = True
+        self.verifiers = self.uploads_redirect = self.may_grade = True
+        self.omitted_fields = set()
         self.hides_late_policy = self.downloads_refuse_token = False
         self.link_origin = self.job = None
         self.release, self._lock = threading.Event(), threading.Lock()
