@@ -419,7 +419,7 @@ class Classroom:
 
     def _decide(self, rows_for: Change) -> Outcome:
         def change(state: ClassState) -> list[Row]:
-            return for_whole_teams(state, rows_for(state))
+            return for_whole_teams(state, rows_for(state), self._who)
 
         self.state()
         if self._is_preview:

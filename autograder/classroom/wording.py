@@ -114,6 +114,12 @@ QUESTIONS: dict[Kind, Asked] = {
         "For {0}, the first is {1}. Then came {2}.",
         "Keep the first",
     ),
+    "team": Asked(
+        "One group, with different marks or overrides",
+        "They are from before it was a group. Give each again, and it reaches all the members.",
+        "The group is {all}.",
+        "They may differ",
+    ),
     "marks": Asked("Written answers to mark", "At the desk, or in marking.csv.", ""),
 }
 

@@ -66,10 +66,14 @@ class Folders(_Table):
 
 
 class Libraries(_Table):
-    """`forbidden` maps a package to its name for students. The `for_` lists are imported early."""
+    """`forbidden` maps a package to its name for students. The `for_` lists are imported early.
+
+    `pure` methods, as `module:Class.method`, take one word and always give the same text for it.
+    """
 
     forbidden: dict[str, str] = {}
     spared: tuple[str, ...] = ()
+    pure: tuple[str, ...] = ()
     for_modules: tuple[str, ...] = ()
     for_notebook: tuple[str, ...] = ()
 

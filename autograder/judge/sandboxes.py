@@ -1,5 +1,6 @@
 """One environment's two warm servers. Only the notebook's has the forbidden libraries."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,7 @@ from autograder.sandbox.trusted.host import Policy, Sandbox, SandboxFault
 from autograder.sandbox.trusted.session import Session
 
 Server = Literal["modules", "notebook"]
+_MOST_WORDS = 100_000
 
 
 class Sandboxes:
@@ -42,19 +44,22 @@ class Sandboxes:
             "modules": replace(
                 common,
                 preload=libraries.for_modules,
+                pure=libraries.pure,
                 withheld=list(libraries.forbidden),
                 spared=libraries.spared,
             ),
             "notebook": replace(common, preload=libraries.for_notebook),
         }
-        self._limits = limits
+        self._course, self._limits = course, limits
         self._allow_unconfined = allow_unconfined
         self._running: dict[Server, Sandbox] = {}
 
     def warm_up(self, *kinds: Server) -> None:
         for kind in kinds or self._policies:
             if kind not in self._running:
-                self._running[kind] = Sandbox(self._policies[kind])
+                policy = self._policies[kind]
+                words = _training_words(self._course) if policy.pure else ()
+                self._running[kind] = Sandbox(replace(policy, words=words))
 
     def protections(self) -> list[str]:
         return list(self.ready("modules").layers)
@@ -90,6 +95,12 @@ class Sandboxes:
                 "anyway, add --allow-unconfined."
             )
         return sandbox
+
+
+def _training_words(course: Course) -> list[str]:
+    """Students have this text too, so a table of them tells a worker nothing."""
+    pieces = set(" ".join(course.corpus.train["sentence"]).lower().split()) if course.corpus else ()
+    return sorted(set(re.findall(r"\w+|[^\w\s]+", " ".join(pieces))))[:_MOST_WORDS]
 
 
 def _unused_by(environment: Environment | None) -> list[Path]:

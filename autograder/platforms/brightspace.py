@@ -11,7 +11,7 @@ from autograder.tables.numbers_and_dates import in_figures
 from autograder.tables.reading import Table
 
 _FILE_NAME = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?=[^-]*\b\d{4}\b)[^-]+?)"
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?=[^-]*\b\d{4}\b[^-\d]+\d)[^-]+?)"
     r"(?: - (?P<file>.+))?",
     re.DOTALL,
 )

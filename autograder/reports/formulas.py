@@ -1,5 +1,6 @@
 """A formula as MathML, which needs no script or font. KaTeX writes it, in an embedded engine."""
 
+import json
 import re
 import threading
 import unicodedata
@@ -11,13 +12,15 @@ from pathlib import Path
 import quickjs
 from markupsafe import escape
 
+from autograder.text import printable
+
 MAX_CHARACTERS = 2000
 _MEGABYTES = 64
 # Without `trust`, KaTeX writes no link, picture or style of the student's.
-_TYPESET = """(source, displayMode) => katex.renderToString(source, {
+_TYPESET = """(source, displayMode) => JSON.stringify(katex.renderToString(source, {
     displayMode, output: "mathml", strict: "ignore", maxSize: 20, maxExpand: 200,
     macros: {"\\\\mbox": "\\\\text", "\\\\label": "\\\\@firstoftwo{}"},
-}).normalize()"""  # The engine hands over only a flat string, which `normalize` makes.
+})).normalize()"""  # The engine hands over only a flat string of valid text.
 _STYLED = re.compile(r'<(mi|mn|mtext) mathvariant="(?!normal)([\w-]+)">([A-Za-z0-9]+)<')
 _DRAWN = re.compile(r"(?s)<annotation .*?</annotation>")
 # An engine belongs to the thread that made it.
@@ -29,7 +32,8 @@ def typeset(source: str, is_block: bool) -> str:
     """A formula that cannot be typeset is shown as it was typed."""
     if len(source) <= MAX_CHARACTERS:
         with suppress(quickjs.JSException):
-            return _STYLED.sub(_with_own_letters, _DRAWN.sub("", _katex()(source, is_block)))
+            mathml = printable(json.loads(_katex()(source, is_block)))
+            return _STYLED.sub(_with_own_letters, _DRAWN.sub("", mathml))
     return f"<code>{escape(source)}</code>"
 
 

@@ -4,6 +4,7 @@ The steps are JupyterLab's: take the formulas out, render the Markdown, clean it
 """
 
 import re
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,7 +15,9 @@ from markupsafe import Markup, escape
 from autograder.reports.formulas import MAX_CHARACTERS, typeset
 from autograder.text import printable
 
+# Past either of these, formulas are shown as they were typed.
 MAX_FORMULAS = 300
+MAX_MATHML_CHARACTERS = 200_000
 
 # No formula goes on past an empty line.
 _INSIDE = rf"(?:\\.|[^\\\n]|\n(?![ \t]*\n)){{1,{MAX_CHARACTERS}}}?"
@@ -27,8 +30,8 @@ _FORMULA = re.compile(
     | \$(?P<inline>{_INSIDE})\$ | \\\\\((?P<inline_2>{_INSIDE})\\\\\)""",
     re.VERBOSE | re.DOTALL,
 )
-# A formula's number stands in its place, between two characters that no answer keeps.
-_OPEN, _CLOSE = "\ue000", "\ue001"
+# A formula's number stands in its place, after a mark that no answer can foresee.
+_OPEN, _CLOSE = f"\ue000{secrets.token_hex(8)}", "\ue001"
 _PLACE = re.compile(rf"{_OPEN}(\d+){_CLOSE}")
 _NOT_TEXT = re.compile(r"""(?s)(<pre\b.*?</pre>|<code\b.*?</code>|<(?:[^">]|"[^"]*")*>)""")
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=\s]*")
@@ -52,6 +55,7 @@ _STYLES = {
 def rendered(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
     """`pictures` gives a data address for each address that the text may use for a picture."""
     pictures, formulas = pictures or {}, list[re.Match[str]]()
+    room = MAX_MATHML_CHARACTERS
 
     def taken_out(found: re.Match[str]) -> str:
         if found["ticks"] or len(formulas) == MAX_FORMULAS:
@@ -61,10 +65,11 @@ def rendered(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
 
     def put_back(html: str, is_text: bool) -> str:
         def formula(place: re.Match[str]) -> str:
-            if int(place[1]) >= len(formulas):
-                return ""
+            nonlocal room
             found = formulas[int(place[1])]
-            return _typeset(found) if is_text else str(escape(found[0]))
+            shown = _typeset(found) if is_text and room > 0 else str(escape(found[0]))
+            room -= len(shown)
+            return shown
 
         return _PLACE.sub(formula, html)
 
@@ -73,7 +78,7 @@ def rendered(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
             return value
         return address if _PICTURE.fullmatch(address := pictures.get(value, value)) else None
 
-    markdown = _FORMULA.sub(taken_out, printable(text).replace(_OPEN, "").replace(_CLOSE, ""))
+    markdown = _FORMULA.sub(taken_out, printable(text))
     cleaned = nh3.clean(
         _markdown.render(markdown, {"pictures": pictures}),
         tags=_TAGS,

@@ -42,7 +42,9 @@ def test_an_item_in_use_outlives_its_line_and_thirds_add_up(tmp_path):
     used = [item.id for item in items(state, FIRST)[:3]]
     key = state.standing("student01").answers[FIRST].key
     room.open().mark("student01", FIRST, answer=key, seen=0, items=used)
+    room.open().mark("student01", FIRST, answer=key, seen=1, score=0)
     room.write("course.toml", f'seed = "s"\n{course("e")}')
+    room.open().undo(2)
     state = room.open().state()
     assert [item.text for item in items(state, FIRST)] == list("abce")
     assert state.standing("student01").answers[FIRST].points == 2

@@ -20,6 +20,7 @@ from tests.support.readers import read_html
 from tests.support.results import check
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+MACROS = "\\a" * 13, "\\b" * 13
 ANSWER_PAGE = f"/mark/{FIRST}/answers/{handle_of(FIRST, 'student01')}"
 
 
@@ -132,6 +133,22 @@ def test_an_answer_shows_its_markdown_formula_and_pasted_picture(tmp_path, visit
 )
 def test_nothing_that_a_student_wrote_is_lost_to_the_marker(typed, shown):
     assert shown in read_html(prose.rendered(typed)).text
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '$\\char"D800$ $\\char0 x$',
+        f"$x$ &#xe000;{'9' * 5000}&#xe001; &#xe000;0&#xe001;",
+        "".join(
+            f"$\\def\\a{{{'x' * 100}}}\\def\\b{{{MACROS[0]}}}{MACROS[1]}{n}$ " for n in range(20)
+        ),
+    ],
+    ids=["odd characters", "our own marks", "macros that grow"],
+)
+def test_an_odd_formula_leaves_a_whole_page_of_bounded_size(typed):
+    html = prose.rendered(typed)
+    assert html.count("<math") == html.count("</math>") > 0 and len(html.encode()) < 500_000
 
 
 def test_a_failure_shows_the_last_definition_and_the_failing_line_even_in_broken_code():

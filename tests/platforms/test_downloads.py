@@ -211,6 +211,12 @@ def test_a_notebook_is_known_by_its_content(read, name, beside):
     assert files_of(found) == {"a": WORK, "b": WORK}
 
 
+def test_a_year_in_a_brightspace_teams_name_is_no_time(read):
+    found, _ = read(under("301-4001 - Team 3 - Fall 2026 - Mar 1, 2026 631 PM - ", WORK))
+    [(student, _)] = found.values()
+    assert (student.name, student.submitted_at.hour) == ("Team 3 - Fall 2026", 18)
+
+
 @pytest.mark.parametrize("course", ["", "submitted/"])
 @pytest.mark.parametrize(("zone", "hour"), [(" UTC", 14), ("", 14), (" America/Los_Angeles", 22)])
 def test_nbgrader(read, course, zone, hour):

@@ -15,6 +15,7 @@ from nbgrader.api import Gradebook
 
 from tests.support.batched_class import DATA, BatchedClass, work
 from tests.support.fake_canvas import TOKEN, FakeCanvas
+from tests.support.graded_class import FIRST
 
 LATE = '[late]\ndeadline = "2026-03-07 23:59"\ntime_zone = "UTC"\npercent_per_day = 10\n'
 PEOPLE = ["ann", "bob", "cy", "di", "eve"]
@@ -142,6 +143,7 @@ def nbgrader(room):
     name_the_pair(room, "cy")
 
 
+@pytest.mark.filterwarnings("ignore:Object of type <SubmittedAssignment>")
 @pytest.mark.parametrize(
     "hand_in",
     [plain_folders, canvas_download, moodle, gradescope, blackboard, brightspace, nbgrader],
@@ -173,12 +175,45 @@ def test_through_canvas(room, monkeypatch, canvas_deducts):
     assert ("due dates differ" in shown) == canvas_deducts
 
 
+def from_gradescope(room, day, *names):
+    folder = f"{day}/submission_{day}"
+    room.put(folder, {"knn.py": work(30, "Because.")})
+    details = {":submitters": [{":name": name} for name in names], ":created_at": str(noon(day))}
+    room.write(f"{day}/submission_metadata.yml", yaml.dump({f"submission_{day}": details}))
+    room.first_batch(str(day))
+
+
+def mark(room, who, score):
+    answer = room.open().state().standing(who).answers[FIRST]
+    room.open().mark(who, FIRST, answer=answer.key, seen=answer.version, score=score)
+
+
+def test_what_was_decided_before_a_pair_formed_is_neither_lost_nor_kept_for_one(room):
+    from_gradescope(room, 4, "cy")
+    mark(room, "cy", 2)
+    room.run("override", "cy", "--part", "knn", "--points", 35, "--reason", "Agreed")
+    from_gradescope(room, 5, "cy", "di")
+    mark(room, "di", 0.5)
+    assert "the first is 2. Then came 0.5" in room.run("questions")
+    room.run("accept", "clash", "cy")
+    assert finals(room) == {"cy": None, "di": None}
+    room.run("override", "di", "--part", "knn", "--points", 35, "--reason", "Agreed")
+    assert finals(room) == {"cy": 91, "di": 91}
+
+
+@pytest.mark.parametrize("row", ["di,,2026-03-07 20:00", "di,3,", "cy,,2026-03-07 20:00"])
+def test_the_extensions_file_reaches_a_pair_by_either_name(room, row):
+    from_gradescope(room, 10, "cy", "di")
+    mark(room, "cy", 0)
+    for days in (2, 1):
+        room.open().extend("cy", days=days)
+    room.write("times.csv", f"student,days,submitted\n{row}\n")
+    room.set_course(f'{LATE}extensions = "times.csv"\n')
+    assert finals(room) == {"cy": 84, "di": 84}
+
+
 def test_a_gradescope_pair_shares_its_marks_and_overrides(room):
-    room.put("in/submission_1", {"knn.py": work(30, "Because.")})
-    team = [{":name": name} for name in ("cy", "di")]
-    index = {"submission_1": {":submitters": team, ":created_at": str(noon(5))}}
-    room.write("in/submission_metadata.yml", yaml.dump(index))
-    room.first_batch("in")
+    from_gradescope(room, 5, "cy", "di")
     assert [row["student"] for row in room.rows("marking.csv")].count("di") == 0
     room.run("marks", room.type_marks({"cy": {"mark": "2"}}))
     room.run("override", "di", "--part", "knn", "--points", 35, "--reason", "Agreed")

@@ -63,6 +63,11 @@ class Extensions:
     submitted: dict[str, datetime] = field(default_factory=dict)
     unknown_students: list[str] = field(default_factory=list)
 
+    def of_a_group(self, members: Sequence[str]) -> "Extensions":
+        """A time that was typed for one member is that of them all."""
+        typed = [self.submitted[member] for member in members if member in self.submitted]
+        return replace(self, submitted=dict.fromkeys(members, min(typed)) if typed else {})
+
 
 @dataclass(frozen=True)
 class Timing:

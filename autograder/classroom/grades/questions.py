@@ -27,6 +27,7 @@ Kind = Literal[
     "misfit",
     "moved",
     "clash",
+    "team",
     "marks",
 ]
 Verb = Literal[

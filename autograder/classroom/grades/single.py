@@ -39,6 +39,7 @@ def timing_of(senders: Sequence[Student], settings: Settings) -> Timing | None:
     extensions = Extensions()
     if policy.extensions:
         extensions = read_extensions(policy, Directory(senders, Roster(), Matching()))
+    extensions = extensions.of_a_group([sender.id for sender in senders])
     return of_a_group([assess(sender, [Person()], policy, extensions) for sender in senders])
 
 

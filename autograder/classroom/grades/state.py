@@ -267,6 +267,7 @@ class ClassState:
         name = members[0].name if members and not is_group else ""
         earned = self.earned_by(student.id, grading)
         found = Work(student, name or student.name, earned, order, grading, bool(current), members)
+        found.team = self.team_of(student.id)
         found.answers = {
             question: with_its_mark(self.records, student.id, question, written)
             for question, written in earned.written.items()
@@ -301,20 +302,15 @@ class ClassState:
         typed_time = typed.at if typed and found and found.is_named(typed.work) else None
         members = self.matching.members(student.id) or [Person()]
         listed = self._roster_times(members[0])
-        timing = of_a_group(
-            [
-                assess(
-                    student.model_copy(update={"id": who}) if who != student.id else student,
-                    self.matching.members(who) or members,
-                    late,
-                    self.extensions,
-                    self.records.value("extension", who),
-                    typed_time,
-                    list(listed),
-                )
-                for who in self.team_of(student.id)
-            ]
-        )
+        team = self.team_of(student.id)
+        extensions = self.extensions.of_a_group(team)
+
+        def timing_for(who: str) -> Timing:
+            sender, people = student.model_copy(update={"id": who}), self.matching.members(who)
+            granted = self.records.value("extension", who)
+            return assess(sender, people, late, extensions, granted, typed_time, list(listed))
+
+        timing = of_a_group(list(map(timing_for, team)))
         if found and timing.is_from_roster:
             return replace(timing, doubt=_doubt_on_roster_time(found, listed))
         if found and timing.is_from_file and self._has_uploaded_since(found, timing.submitted):

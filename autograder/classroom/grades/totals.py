@@ -15,9 +15,10 @@ from autograder.classroom.grades.questions import ACCEPT, Kind, OpenQuestion, Re
 from autograder.classroom.grades.work import Work, on_a_hold
 from autograder.classroom.store.database import Topic
 from autograder.classroom.store.records import Records
-from autograder.classroom.store.values import CHECK_SCOPES, EVERYONE, Override
+from autograder.classroom.store.values import CHECK_SCOPES, EVERYONE, Override, answer_topic
 from autograder.results import Hold, Marking, Outcome, Result
 from autograder.rounding import rounded
+from autograder.storage import hash_of
 from autograder.text import out_of, points
 
 AUTOMATIC, WRITTEN, OVERRIDES = "Automatic checks", "Written answers", "Overrides"
@@ -41,6 +42,7 @@ _HELD_BECAUSE: dict[Kind, str] = {
     **dict.fromkeys(_ON_THE_TIME, "its lateness is not known"),
     "override": "the work changed after an override",
     "clash": "two marks disagree",
+    "team": "the group's members have different decisions",
 }
 
 
@@ -158,6 +160,7 @@ class Standing:
         if unmarked := self.unmarked:
             self.questions.append(OpenQuestion("marks", (Reply("mark"),), tuple(unmarked)))
         self.questions += self._on_clashes()
+        self.questions += self._on_the_team()
         self.questions += self._on_overrides()
         credits = self._credits()
         for total in (override for override in self._own if override.scope == "total"):
@@ -311,7 +314,20 @@ class Standing:
                 others = "; ".join(f"{in_words(mark, items)}, from {who}" for who, mark in rivals)
                 evidence = (name, in_words(answer.mark, items), others)
                 replies = (Reply("mark", name), ACCEPT)
-                yield OpenQuestion("clash", replies, evidence, f"{name}-{answer.version}")
+                yield OpenQuestion("clash", replies, evidence, hash_of(evidence)[:8])
+
+    def _on_the_team(self) -> Iterator[OpenQuestion]:
+        """Decisions reach the whole group, but one may be older than the group."""
+
+        def decided(who: str) -> tuple[object, ...]:
+            overrides = self._records.values("override", who)
+            topics = (answer_topic("mark", who, q, own.key) for q, own in self.answers.items())
+            marks = [self._records.value(*topic) for topic in topics]
+            return {name: override.points for name, override in overrides.items()}, marks
+
+        team = self.work.team
+        if team[1:] and any(decided(other) != decided(team[0]) for other in team[1:]):
+            yield OpenQuestion("team", (ACCEPT,), tuple(team))
 
     def _on_overrides(self) -> Iterator[OpenQuestion]:
         """One that takes points away must have been made about this work."""

@@ -44,6 +44,7 @@ class Work:
     grading: Grading | None = None
     is_current: bool = True
     members: Sequence[Person] = ()
+    team: Sequence[str] = ()
     answers: dict[str, Answer] = field(default_factory=dict)
     timing: Timing | None = None
     remarks: Sequence[str] = ()

@@ -142,7 +142,7 @@ def _assumptions(state: ClassState) -> Iterator[Row]:
                 owner, reason = EVERYONE, "The earlier release counted such work as on time"
             elif question.kind == "deadline":
                 owner, reason = EVERYONE, "The earlier release assumed no extension on the platform"
-            elif question.kind == "unmatched":
+            elif question.kind in ("unmatched", "team"):
                 reason = "The earlier release gave such work a final total"
             elif question.kind == "override" and (
                 state.records.value("override", student, question.about).work in known

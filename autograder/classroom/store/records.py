@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from autograder.classroom.store.database import Row, Topic
 from autograder.classroom.store.facts import Attempt, Gradebook, Grading, Policy, Roster, Setup
-from autograder.classroom.store.values import DECISIONS, Item
+from autograder.classroom.store.values import DECISIONS, Item, Mark
 from autograder.quiz.paper import Quiz
 
 _MODELS: dict[str, type] = DECISIONS | {
@@ -139,7 +139,7 @@ class Records:
 
     def _take_guide_items(self, guide: Sequence[Item]) -> None:
         """One that staff have used or changed outlives its line in the guide."""
-        marks = [m for who in self.students_with("mark") for m in self.values("mark", who).values()]
+        marks = [Mark(**d.row.value or {}) for d in self.decisions if d.row.kind == "mark"]
         marks += [rival for mark in marks for _, rival in mark.rivals]
         kept = {name for mark in marks for name in mark.items}
         kept |= {topic.subject for topic in self._decisions_on if topic.kind == "item"}

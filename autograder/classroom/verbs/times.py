@@ -22,7 +22,8 @@ def extend(
     deadline = _moment(until, policy) if until else policy.deadline + timedelta(days=days or 0)
     if deadline < policy.deadline:
         raise SetupError(f"{deadline:%d %B %Y, %H:%M} is before the course's deadline.")
-    without = state.after([Row("extension", student, "", None)]).deadline_of(student)
+    removals = [Row("extension", member, "", None) for member in state.team_of(student)]
+    without = state.after(removals).deadline_of(student)
     value = Extension(
         until=deadline, reason=one_line(reason), is_kind=deadline >= (without or deadline)
     )

@@ -13,7 +13,7 @@ from pathlib import Path
 from autograder.sandbox.confinement import scratch
 from autograder.sandbox.confinement.visibility import library_path
 from autograder.sandbox.protocol.channel import Channel
-from autograder.sandbox.worker.server import START, STOP
+from autograder.sandbox.worker.server import START, STOP, WORDS_FILE
 
 # The package's neighbours stay off the path, since they may be another Python's libraries.
 _BOOTSTRAP = """
@@ -51,12 +51,15 @@ class SandboxFault(Exception):
 class Policy:
     """What workers find already imported, may not use, may not read, and may allocate.
 
+    The `pure` methods are answered from a table of these `words`.
     `spared` names modules of the `withheld` packages that other libraries cannot load without.
     `python` is another interpreter, with libraries of its own. `unused` folders hold no secret,
     but may hold a second copy of what is withheld.
     """
 
     preload: Sequence[str] = ()
+    pure: Sequence[str] = ()
+    words: Sequence[str] = ()
     withheld: Sequence[str] = ()
     spared: Sequence[str] = ()
     private: Sequence[Path] = ()
@@ -77,6 +80,7 @@ class Sandbox:
         folder.chmod(0o711)
         self.scratch = folder / "work"
         self.scratch.mkdir(mode=0o700)
+        (folder / WORDS_FILE).write_text(" ".join(policy.words), "utf-8", errors="ignore")
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         ours, theirs = socket.socketpair()
         search_path = [str(Path(__file__).parents[2]), *([] if policy.python else library_path())]
@@ -106,6 +110,7 @@ class Sandbox:
         disabled = os.environ.get("AUTOGRADER_DISABLE", "").replace(",", " ").split()
         self._control.send(
             policy.preload,
+            policy.pure,
             policy.withheld,
             policy.spared,
             private,

@@ -23,10 +23,12 @@ from autograder.sandbox.confinement.layers import Confinement
 from autograder.sandbox.confinement.visibility import Visibility, library_path
 from autograder.sandbox.protocol import wire
 from autograder.sandbox.protocol.channel import Channel
-from autograder.sandbox.worker import thread_pools, withheld
+from autograder.sandbox.worker import tables, thread_pools, withheld
 from autograder.sandbox.worker.serving import Worker
 
 START, STOP = b"+", b"-"
+# A file, since a long message would keep the judge waiting until the server has started.
+WORDS_FILE = "words"
 _FOREVER_SECONDS = 10**6
 
 
@@ -45,12 +47,18 @@ def main() -> None:
 
 
 def _serve(control: Channel, folder: Path) -> None:
-    preload, packages, spared, private_names, unused, disabled, memory_bytes = control.receive()
+    preload, pure, packages, spared, private_names, unused, disabled, memory_bytes = (
+        control.receive()
+    )
     sys.path[:] = library_path()
     private = [Path(name) for name in private_names]
     hidden = [*private, *map(Path, unused), *withheld.withhold(packages, spared)]
     for name in preload:
         importlib.import_module(name)
+    words = (folder / WORDS_FILE).read_text(encoding="utf-8").split()
+    (folder / WORDS_FILE).unlink()
+    for name in pure:
+        tables.answer_from_a_table(name, words)
     visibility = Visibility.of_this_interpreter(hidden, folder / "work")
     confinement = Confinement(visibility, folder / "root", disabled)
     exposed = [str(path) for path in confinement.exposed(private)]
