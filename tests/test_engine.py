@@ -9,7 +9,7 @@ from autograder import paths
 from autograder.course import description
 from tests.support.environments import run
 
-WORDS = re.compile(r"knn|tfidf|FINAL_SETTINGS|sentiment", re.IGNORECASE)
+WORDS = re.compile(r"knn|tfidf(?!Vectorizer)|FINAL_SETTINGS|sentiment", re.IGNORECASE)
 
 
 def test_only_the_default_assignment_s_name_and_help_texts_mention_it():

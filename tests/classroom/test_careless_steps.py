@@ -41,6 +41,13 @@ def graded(room):
     return room
 
 
+def finals_with_no_extensions(room):
+    """Blackboard's download does not show them, so staff say once that there are none."""
+    if any(q.kind == "deadline" for standing in open_class(room.out) for q in standing.questions):
+        room.run("accept", "deadline", "--everyone")
+    return finals(room)
+
+
 def finals(room):
     assert [row["final"] for row in room.rows("grades.csv")] == [
         "" if s.final is None else f"{s.final:g}" for s in open_class(room.out)
@@ -104,7 +111,7 @@ def test_work_from_another_course_file_is_never_final(room, policy, sign):
     assert "release of another course file (1): ann" in room.batch("first", options=DATA)
     assert finals(room) == [None]
     room.first_batch()
-    assert finals(room) == [94 if "limits" in policy else 74]
+    assert finals_with_no_extensions(room) == [94 if "limits" in policy else 74]
 
 
 def test_an_edit_of_the_course_file_after_its_release_is_no_question(room):
@@ -149,7 +156,7 @@ def test_the_same_files_again_or_a_receipt_with_none_are_not_late(graded, downlo
     assert finals(graded) == [84, 94]
     graded.put_attempt(download, "ann", 13, {"knn.py": work(40)})
     graded.batch()
-    assert finals(graded) == [64, 94]
+    assert finals_with_no_extensions(graded) == [64, 94]
 
 
 def test_a_late_link_on_canvas_does_not_make_the_files_late(room):
@@ -188,7 +195,7 @@ def test_one_fixed_file_joins_the_others_and_keeps_their_time(graded, by):
         graded.batch("emailed")
     else:
         graded.run("settle", "ann", "--replace-with", graded.folder / "emailed/ann", "--regrade")
-    assert finals(graded) == [79, 94]
+    assert finals_with_no_extensions(graded) == [79, 94]
     assert "The time that counts: 2026-03-08 12:00" in (graded.out / "class.html").read_text()
 
 
@@ -421,7 +428,7 @@ def test_an_emailed_folder_that_came_before_the_download_is_the_same_student(roo
         shutil.rmtree(room.folder / "emailed")
     room.put_attempt("first", "ann", 8, {"knn.py": work(30), "metrics.py": metrics(50)})
     room.batch("first")
-    assert finals(room) == [80]
+    assert finals_with_no_extensions(room) == [80]
     assert "0 graded now" in room.batch() and finals(room) == [80]
 
 

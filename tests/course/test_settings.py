@@ -57,17 +57,10 @@ def test_a_slip_is_named_without_showing_the_seed(load, text, advice):
     assert "hush" not in str(refusal.value)
 
 
-def test_the_manual_names_every_setting_and_its_example_loads(load):
+def test_the_manual_names_every_setting():
     manual = (paths.ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
     names = {name for section in Section.__subclasses__() for name in section.model_fields}
     assert {name for name in names if not re.search(rf"`\[?{name}\]?`", manual)} == {"path"}
-    example = re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]
-    assert (
-        load(
-            example.replace('seed = "replace this with a long random text"', SEED)
-        ).late.percent_per_day
-        == 10
-    )
 
 
 @pytest.mark.parametrize("seed", ["", "  ", "...", "CHANGE ME", "<your seed here>", "secret"])

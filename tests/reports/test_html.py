@@ -50,13 +50,13 @@ def test_a_markers_comment_shows_even_on_full_marks():
 
 def test_a_marked_answer_shows_its_question_its_items_and_one_comment():
     marking = Marking(
-        question="Why?", answer="<b>So.", items=[("No example", -0.5)], comment="Fair."
+        question="Why?", answer="<unk> **is** so.", items=[("No example", -0.5)], comment="Fair."
     )
     fields = {"part": "written", "function": None, "message": "Comment from staff: Fair."}
     text = read_html(
         feedback_page(result_of(check("why", "failed", marking=marking, **fields)))
     ).text
-    assert all(words in text for words in ("Why?", "<b>So.", "No example -0.5"))
+    assert all(words in text for words in ("Why?", "<unk> is so.", "No example -0.5"))
     assert text.count("Comment from staff: Fair.") == 1
 
 
