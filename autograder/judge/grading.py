@@ -27,7 +27,7 @@ from autograder.judge.notebook import asserts
 from autograder.judge.notebook.answers import NotebookGrader
 from autograder.judge.other_versions import Grading, OtherVersions, Retry
 from autograder.judge.plugins import Plugin, plugins_of, reference_for
-from autograder.judge.sandboxes import Sandboxes, Server
+from autograder.judge.sandboxes import Sandboxes, Server, training_words
 from autograder.judge.versions.environments import Environment
 from autograder.results import Check, Kind, Result, Status
 from autograder.rounding import total
@@ -68,7 +68,8 @@ class Judge:
             *filter(None, [corpus.directory if corpus else None, course.settings.path]),
             *private,
         ]
-        new_sandboxes = partial(Sandboxes, course, secrets, allow_unconfined)
+        words = training_words(course)
+        new_sandboxes = partial(Sandboxes, course, secrets, allow_unconfined, words=words)
         self.sandboxes = new_sandboxes()
         self.other_versions = OtherVersions(course, self.sandboxes, new_sandboxes, save_memory)
         self._tries_other_versions = other_versions

@@ -1,7 +1,7 @@
 """One environment's two warm servers. Only the notebook's has the forbidden libraries."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -29,6 +29,8 @@ class Sandboxes:
         private: Iterable[Path],
         allow_unconfined: bool,
         environment: Environment | None = None,
+        *,
+        words: Sequence[str] = (),
     ) -> None:
         assignment, limits = course.assignment, course.settings.limits
         libraries = assignment.libraries
@@ -45,21 +47,20 @@ class Sandboxes:
                 common,
                 preload=libraries.for_modules,
                 pure=libraries.pure,
+                words=words,
                 withheld=list(libraries.forbidden),
                 spared=libraries.spared,
             ),
             "notebook": replace(common, preload=libraries.for_notebook),
         }
-        self._course, self._limits = course, limits
+        self._limits = limits
         self._allow_unconfined = allow_unconfined
         self._running: dict[Server, Sandbox] = {}
 
     def warm_up(self, *kinds: Server) -> None:
         for kind in kinds or self._policies:
             if kind not in self._running:
-                policy = self._policies[kind]
-                words = _training_words(self._course) if policy.pure else ()
-                self._running[kind] = Sandbox(replace(policy, words=words))
+                self._running[kind] = Sandbox(self._policies[kind])
 
     def protections(self) -> list[str]:
         return list(self.ready("modules").layers)
@@ -97,9 +98,11 @@ class Sandboxes:
         return sandbox
 
 
-def _training_words(course: Course) -> list[str]:
+def training_words(course: Course) -> list[str]:
     """Students have this text too, so a table of them tells a worker nothing."""
-    pieces = set(" ".join(course.corpus.train["sentence"]).lower().split()) if course.corpus else ()
+    if not (course.corpus and course.assignment.libraries.pure):
+        return []
+    pieces = set(" ".join(course.corpus.train["sentence"]).lower().split())
     return sorted(set(re.findall(r"\w+|[^\w\s]+", " ".join(pieces))))[:_MOST_WORDS]
 
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.sandbox.confinement import scratch
@@ -59,7 +59,7 @@ class Policy:
 
     preload: Sequence[str] = ()
     pure: Sequence[str] = ()
-    words: Sequence[str] = ()
+    words: Sequence[str] = field(default=(), repr=False)
     withheld: Sequence[str] = ()
     spared: Sequence[str] = ()
     private: Sequence[Path] = ()
