@@ -10,27 +10,19 @@ from pathlib import Path
 
 import pytest
 
-from autograder import paths
+from autograder import open_class, paths
 from autograder.cli import build_parser, main
 from autograder.storage import write_atomically, zip_bytes
+from tests.judge.notebook.test_ordinary_cells import SOURCE
 from tests.support.bundled import solved_files
 from tests.support.environments import run, served_page
 from tests.support.fake_canvas import TOKEN, FakeCanvas
+from tests.support.student import write_files
 
 DOCS = paths.ROOT / "docs"
 PAGES = [paths.ROOT / "README.md", paths.ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 # In the order of a term: each page goes on with the files of those before it.
-RUN_IN_ORDER = [
-    "guide",
-    "ta",
-    "understanding",
-    "class",
-    "platforms",
-    "ci",
-    "nbgrader",
-    "new-assignment",
-    "corpus",
-]
+RUN_IN_ORDER = ["guide", "ta", "understanding", "class", "platforms", "ci", "nbgrader", "corpus"]
 # These need the real download. tests/cli/test_data.py has one on loopback.
 NOT_RUN = (["autograder", "data"], ["autograder", "data", "SST-2.zip"])
 LATE = '[late]\ndeadline = "2027-03-01"\ntime_zone = "UTC"\npercent_per_day = 10\n'
@@ -94,8 +86,20 @@ def test_a_reader_gets_through_a_whole_term(work, monkeypatch, capsys):
                     type_in([canvas.address if "://" in w else w for w in words], capsys)
             os.chdir(start)
     with Path("hw1/grades.csv").open(encoding="utf-8-sig") as file:
-        assert [row["score"] for row in csv.DictReader(file)] == ["97", "85", "15"]
+        assert [row["score"] for row in csv.DictReader(file)] == ["77.4", "66", "12"]
     assert all(Path(made).exists() for made in ("hw.zip", "nb/grades.csv", "merged/grades.csv"))
+
+
+@pytest.mark.slow
+def test_an_author_gets_from_their_own_files_to_grades(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    solution = "def prior(labels):\n    return sum(labels) / len(labels)\n"
+    tests = "from bayes import prior\ndef test_half():\n    assert prior([0, 1]) == 0.5\n"
+    own = {"bayes.py": solution, "test_bayes.py": tests, "problem1.ipynb": SOURCE}
+    write_files(tmp_path, own | {"submissions/student01/bayes.py": solution})
+    for words in commands(DOCS / "new-assignment.md"):
+        type_in(words, capsys)
+    assert [standing.final for standing in open_class("graded")] == [1]
 
 
 def type_in(words, capsys):
