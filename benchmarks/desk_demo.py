@@ -17,7 +17,7 @@ from autograder import paths
 from autograder.classroom.room import Classroom
 from autograder.cli import main as autograder
 from autograder.course import load_course, practice_course
-from autograder.desk.pages.marking import handle_of
+from autograder.desk.pages.answer_rows import handle_of
 from autograder.sentiment.accuracy.thresholds import thresholds_for
 from autograder.storage import write_atomically
 from demo.sample_class import solved_files
@@ -40,11 +40,6 @@ ANSWERS = [
     "With $k=1$ the regions follow every noisy point, which is high variance. With $k=181$ the "
     "vote is the same everywhere, which is high bias.",
     "",
-]
-ITEMS = [
-    ("k = 1 overfits: each point is its own neighbour", 1),
-    ("k = 181 underfits: the largest class always wins", 1),
-    ("Both named, with no reason", 1),
 ]
 SLIP = """
 
@@ -100,9 +95,7 @@ def _answered(notebook: bytes, answer: str) -> str:
 
 def _decide(room: Classroom) -> None:
     question = practice_course().master.questions[0].id
-    for text, points in ITEMS:
-        room.set_item(question, text, points)
-    items = list(room.state().records.values("item"))
+    items = room.state().records.item_names(question)
     for student, given in (("student02", items[2:]), ("student05", items[:2])):
         seen = room.state().standing(student).answers[question]
         room.mark(student, question, answer=seen.key, seen=0, items=given)
@@ -124,6 +117,8 @@ def _pages(page: Page, folder: Path, wanted: list[str]) -> Iterator[str]:
         "causes": "/causes",
         "questions": "/mark",
         "answers": f"/mark/{question}",
+        "fairness": "/fairness",
+        "quiz": "/quiz",
         "answer": f"/mark/{question}/answers/{handle_of(question, 'student01')}",
         "everyone": "/everyone?target=function+recall",
         "similar": "/similar",

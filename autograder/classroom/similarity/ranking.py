@@ -86,7 +86,7 @@ def rank_pairs(
         in_file, _ = _shares([np.setdiff1d(hashes, given) for hashes in of_file])
         usuals[name] = _usual(in_file)
         beyond = _ONE_FILE * _beyond(in_file, usuals[name])
-        is_more = beyond > strengths
+        is_more = (beyond > strengths) & (in_file > 0)
         strengths[is_more], shares[is_more] = beyond[is_more], in_file[is_more]
         places[is_more] = len(usuals) - 1
     rare = _rare_wrong_answers([(wrong_answers or {}).get(who, ()) for who in students])
