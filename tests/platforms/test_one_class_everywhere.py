@@ -169,10 +169,12 @@ def test_through_canvas(room, monkeypatch, canvas_deducts):
             "canvas", "pull", canvas.address, "--out", room.out, "--course", room.course, *DATA
         )
         shown = room.command("canvas", "push", room.out, "--yes")
-    # Canvas's own policy goes by each member's due date, which only staff can change there.
-    own = {"cy": 62} if canvas_deducts else {}
-    assert {who: canvas.scores()[number] for who, number in IDS.items()} == FINALS | own
-    assert ("due dates differ" in shown) == canvas_deducts
+        if canvas_deducts:  # It goes by each member's own due date, and would give 62 and 92.
+            assert "different late penalties within their group" in shown
+            assert canvas.scores().get(IDS["cy"]) is canvas.scores().get(IDS["di"]) is None
+            canvas.submissions[IDS["cy"]].due = EXTENDED
+            room.command("canvas", "push", room.out, "--yes")
+    assert {who: canvas.scores()[number] for who, number in IDS.items()} == FINALS
 
 
 def from_gradescope(room, day, *names):

@@ -86,12 +86,6 @@ class Plan:
             lines.append(f"Scores out of {scale} points.")
         if pairs and self.snapshot.deducts:
             lines.append("Canvas will take its own late penalty off these grades.")
-            lines += [
-                f"In the group of {self.snapshot.users[each.members[0].user_id]}, the due dates "
-                "differ, and so may the penalties. Give them one due date in Canvas."
-                for each in self.deliveries
-                if len({member.cached_due_date for member in each.members}) > 1
-            ]
         return [*lines, self._visibility([member for _, member in pairs])] if pairs else lines
 
     def _change(self, delivery: Delivery, member: CanvasSubmission) -> str | None:

@@ -93,14 +93,18 @@ class _Planner:
         fields = ["attachments", "submitted_at"]
         fields += ["due_at", "late_by", "platform_deducts"] if self._state.policy.late else []
         then, now = standing.student, work.student
+        may_deduct = self._snapshot.deducts is not False
+        verb = "takes" if self._snapshot.deducts else "may take (your token cannot tell)"
         if set(then.members) != set(now.members):
             self._leave(f"The group has changed since the last pull. {_PULL_AGAIN}", work.members)
         elif any(getattr(then, name) != getattr(now, name) for name in fields):
             why = "The files, the due date or the late policy changed since this was graded"
             self._leave(f"{why}. {_PULL_AGAIN}", work.members)
-        elif standing.late_penalty and self._snapshot.deducts is not False:
-            verb = "takes" if self._snapshot.deducts else "may take (your token cannot tell)"
+        elif may_deduct and standing.late_penalty:
             self._leave(f"Not sent, because Canvas {verb} a late penalty beside ours", work.members)
+        elif may_deduct and len({m.seconds_charged for m in work.members if not m.excused}) > 1:
+            why = f"Not sent, because Canvas {verb} different late penalties within their group"
+            self._leave(f"{why}. Give them all one due date or late status there", work.members)
         else:
             self._add(standing, work.members)
 

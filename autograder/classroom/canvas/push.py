@@ -1,7 +1,7 @@
 """Carrying out a plan. Canvas is read before and after each write, so nothing goes twice."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -94,39 +94,53 @@ class _Sender:
             raise CanvasError(f"Canvas now has {grade_in_words(member)}, unlike in the plan.")
         return member
 
+    def _put(
+        self,
+        member: CanvasSubmission,
+        is_lacking: Callable[[CanvasSubmission], bool],
+        request: Callable[[], dict[str, object]],
+        read_again: Callable[[], CanvasSubmission],
+    ) -> tuple[CanvasSubmission, NoAnswer | None]:
+        """The member as Canvas has them afterwards, and the last request's fault."""
+        fault = None
+        for pause in transport.PAUSES[:MAX_TRIES]:
+            if not is_lacking(member):
+                break
+            body, fault = request(), None
+            try:
+                self._client.put_once(self._path_of(member), body)
+            except NoAnswer as error:
+                fault = error
+                time.sleep(pause)
+            member = read_again()
+            # Canvas may still be at work on it after a timeout, its own gateway's included.
+            if fault is None or isinstance(fault, StillWorking) or fault.status == 504:
+                break
+        return member, fault
+
     def _bring_up_to_date(
         self, member: CanvasSubmission, planned: CanvasSubmission, delivery: Delivery, page: str
     ) -> None:
         """In two requests: a comment that comes with a group's grade goes to its first member."""
-        path = f"{self._client.address.path}/submissions/{member.user_id}"
-        for is_lacking, request in (
-            (delivery.lacks_grade, partial(_grade_request, delivery)),
-            (delivery.lacks_page, partial(self._comment_request, path, member, delivery, page)),
-        ):
-            fault = None
-            for tries in range(MAX_TRIES):
-                if not is_lacking(member):
-                    break
-                body, fault = request(), None
-                try:
-                    self._client.put_once(path, body)
-                except NoAnswer as error:
-                    fault = error
-                    time.sleep(transport.PAUSES[tries])
-                member = self._read_unchanged(planned, delivery)
-                # Canvas may still be at work on it after a timeout, its own gateway's included.
-                if fault is None or isinstance(fault, StillWorking) or fault.status == 504:
-                    break
-            if delivery.lacks_grade(member):
-                found = f"Canvas has {grade_in_words(member)}, not {points(delivery.grade)}."
-                raise fault or CanvasError(found)
+        read_again = partial(self._read_unchanged, planned, delivery)
+        grade = partial(_grade_request, delivery)
+        comment = partial(self._comment_request, member, delivery, page)
+        member, fault = self._put(member, delivery.lacks_grade, grade, read_again)
+        if not delivery.lacks_grade(member):
+            member, fault = self._put(member, delivery.lacks_page, comment, read_again)
+        if delivery.lacks_grade(member):
+            found = f"Canvas has {grade_in_words(member)}, not {points(delivery.grade)}."
+            raise fault or CanvasError(found)
         if delivery.lacks_page(member):
             raise fault or CanvasError("Canvas did not attach the feedback.")
 
+    def _path_of(self, member: CanvasSubmission) -> str:
+        return f"{self._client.address.path}/submissions/{member.user_id}"
+
     def _comment_request(
-        self, path: str, member: CanvasSubmission, delivery: Delivery, page: str
+        self, member: CanvasSubmission, delivery: Delivery, page: str
     ) -> dict[str, object]:
-        name = f"feedback-{delivery.page}.html"
+        path, name = self._path_of(member), f"feedback-{delivery.page}.html"
         file = self._client.upload(f"{path}/comments/files", name, page.encode(), "text/html")
         comment = {"text_comment": COMMENT.format(delivery.page), "file_ids": [file]}
         if self._snapshot.is_in_a_group(member.user_id):

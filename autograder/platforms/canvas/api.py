@@ -137,6 +137,13 @@ class CanvasSubmission(Attempt):
             return timedelta()
         return timedelta(seconds=self.seconds_late) if self.late_policy_status else None
 
+    @property
+    def seconds_charged(self) -> float:
+        """What Canvas's own late policy goes by."""
+        if self.late_by is not None:
+            return self.late_by.total_seconds()
+        return self.seconds_late if self.submitted_at else 0
+
 
 @dataclass(frozen=True)
 class Work:
