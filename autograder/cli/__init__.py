@@ -61,6 +61,7 @@ def _grouped_help(commands: Commands) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # Imports make many objects and little garbage.
     arguments = build_parser().parse_args(argv)
+    arguments.owns_the_process = argv is None
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Any terminal, any student's name.
     try:

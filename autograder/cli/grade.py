@@ -74,6 +74,10 @@ def run(arguments: argparse.Namespace) -> int:
     earlier = [arguments.out / "result.json", arguments.out / "feedback.html"]
     for path in filter(None, [*earlier, arguments.junit, arguments.markdown]):
         path.unlink(missing_ok=True)
+    if arguments.owns_the_process:
+        from autograder.sandbox.trusted.origin import start_over
+
+        start_over("autograder.cli:main")
     graded = _grade(arguments, started=time.monotonic())
     _write_files(graded, arguments)
     _print(graded, arguments)

@@ -14,6 +14,7 @@ from autograder.judge.versions import environments
 from autograder.judge.versions.environments import Environment
 from autograder.sandbox.confinement.visibility import package_folders
 from autograder.sandbox.trusted.host import Policy, Sandbox, SandboxFault
+from autograder.sandbox.trusted.origin import Origin
 from autograder.sandbox.trusted.session import Session
 
 Server = Literal["modules", "notebook"]
@@ -39,7 +40,6 @@ class Sandboxes:
         common = Policy(
             private=secrets,
             memory_mb=limits.memory_mb,
-            python=environment.python if environment else None,
             unused=_unused_by(environment),
         )
         self._policies: dict[Server, Policy] = {
@@ -53,6 +53,8 @@ class Sandboxes:
             ),
             "notebook": replace(common, preload=libraries.for_notebook),
         }
+        self._python = environment.python if environment else None
+        self._origin: Origin | None = None
         self._limits = limits
         self._allow_unconfined = allow_unconfined
         self._running: dict[Server, Sandbox] = {}
@@ -60,7 +62,8 @@ class Sandboxes:
     def warm_up(self, *kinds: Server) -> None:
         for kind in kinds or self._policies:
             if kind not in self._running:
-                self._running[kind] = Sandbox(self._policies[kind])
+                self._origin = self._origin or Origin.start(self._python)
+                self._running[kind] = Sandbox(self._origin, self._policies[kind])
 
     def protections(self) -> list[str]:
         return list(self.ready("modules").layers)
@@ -81,6 +84,9 @@ class Sandboxes:
         for kind in kinds or self._policies:
             if kind in self._running:
                 self._running.pop(kind).close()
+        if self._origin and not self._running:
+            self._origin.close()
+            self._origin = None
 
     def ready(self, kind: Server) -> Sandbox:
         self.warm_up(kind)

@@ -24,6 +24,7 @@ from autograder.judge.sandboxes import Sandboxes
 from autograder.sandbox.confinement import scratch
 from autograder.sandbox.protocol.messages import Step
 from autograder.sandbox.trusted.host import Policy, Sandbox
+from autograder.sandbox.trusted.origin import Origin
 from autograder.submission import Submission
 from tests.support.attempts import grade_metrics, native_read, succeeds
 from tests.support.bundled import ASSIGNMENT, COURSE, FOLDERS
@@ -52,10 +53,11 @@ def unguarded(judge, secret_texts):
     """The same judge, but its server has no layer, withholds nothing, and has seen the secrets."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AUTOGRADER_DISABLE", EVERY_LAYER)
-        sandbox = Sandbox(Policy(preload=["nltk", "sklearn.metrics"], spared=secret_texts))
+        origin = Origin.start()
+        sandbox = Sandbox(origin, Policy(preload=["nltk", "sklearn.metrics"], spared=secret_texts))
     control = copy.copy(judge)
     control.sandboxes = Sandboxes(judge.course, [], allow_unconfined=True)
-    control.sandboxes._running["modules"] = sandbox
+    control.sandboxes._origin, control.sandboxes._running["modules"] = origin, sandbox
     control.other_versions = OtherVersions(judge.course, control.sandboxes, None, False)
     with contextlib.closing(control.sandboxes):
         yield control

@@ -4,6 +4,7 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, starmap
 
 from autograder.common.compare import Mismatch
 from autograder.course import Course
@@ -20,6 +21,7 @@ from autograder.sandbox.trusted.session import Session
 
 # After one of these, more calls of the same function would only cost more time.
 RUNAWAYS = ("timeout", "idle", "deadline", "memory", "output", "disk", "garbled")
+_TRIAL_SECONDS = 1.0
 _OF_A_WRONG_TYPE = {"TypeError", "AttributeError", "KeyError"}
 
 
@@ -91,6 +93,32 @@ class Caller:
             return error
         finally:
             self._spent[function] += self.session.seconds_spent - before
+
+    def all_pass(self, checks: Sequence[SuiteCheck]) -> bool:
+        """A quick trial, which blames nobody. If it fails, the worker must be ended.
+
+        Small cases go together, within less time than any one of them may take.
+        """
+        limits, patience = self.course.settings.limits, self._patience
+        seconds = min(_TRIAL_SECONDS, limits.call_seconds * patience)
+        idle_seconds = min(_TRIAL_SECONDS, limits.idle_seconds * patience)
+        cases = ((case, check.function) for check in checks for case in check.cases)
+        try:
+            for is_large, group in groupby(cases, lambda pair: pair[0].is_large):
+                own = list(group)
+                seen = (
+                    starmap(self.observe, own)
+                    if is_large
+                    else self.session.call_together(
+                        [c.steps for c, _ in own], seconds, idle_seconds
+                    )
+                )
+                if any(case.fault_in(each) for (case, _), each in zip(own, seen, strict=True)):
+                    return False
+            return True
+        finally:
+            self._patience = patience
+            self._spent.clear()
 
     def allow_more_time(self, function: str) -> None:
         """For another round of its cases."""

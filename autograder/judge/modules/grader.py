@@ -59,7 +59,7 @@ class ModuleGrader(Caller):
             return [check.blank.model_copy(update={"message": message}) for check in checks]
         results = {check: slips.passed(check.blank) for check in checks}
         failures: Failures = {}
-        if not self._passes_in_the_same_worker(checks):
+        if not self._passes_a_trial(checks):
             self.session.restart()
             failures = self.run_in_full(checks)
         lender = None
@@ -85,17 +85,11 @@ class ModuleGrader(Caller):
         order = suite_sources(self.course).in_order(checks[0].blank.part, uses)
         return sorted(groups.values(), key=lambda own: order.index(own[0].function))
 
-    def _passes_in_the_same_worker(self, checks: Sequence[SuiteCheck]) -> bool:
-        """Saves a fork while all goes well. No point is lost, or note missed, by this trial."""
-        session, patience = self.session, self._patience
-        if self.failures or self.accounts or self.excused or not session.has_worker:
+    def _passes_a_trial(self, checks: Sequence[SuiteCheck]) -> bool:
+        """Modules share a worker while all goes well. No point is lost, or note missed, by this."""
+        if self.failures or self.accounts or self.excused or any(check.key for check in checks):
             return False
-        if any(check.key for check in checks):
-            return False
-        passes = not any(self.attempt(case, c.function) for c in checks for case in c.cases)
-        self._patience = patience
-        self._spent.clear()
-        return passes and not session.has_unreported_skips
+        return self.all_pass(checks) and not self.session.has_unreported_skips
 
     def _retry_with_lending(self, account: Account, current: Lender | None) -> Lender | None:
         """Keeps only the failures that lending does not cure. Returns the worker's lender."""

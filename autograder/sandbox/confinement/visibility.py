@@ -1,13 +1,12 @@
 """Which files a worker may see."""
 
+import importlib.util
+import os
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
-import psutil
 
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/dev/urandom", "/usr/share/zoneinfo")
@@ -32,23 +31,27 @@ class Visibility:
         return cls(sorted(libraries), sorted(secret), scratch)
 
     def hidden_within(self, library: Path) -> list[Path]:
-        return [path for path in self.hidden if library.resolve() in path.parents]
+        real = library.resolve()
+        return [path for path in self.hidden if real in path.parents]
 
     def readable(self) -> Iterator[Path]:
         """Whole trees that together cover the libraries, and nothing that is hidden."""
         pending = [library.resolve() for library in self.libraries]
+        hidden = set(self.hidden)
+        around_hidden = {folder for secret in hidden for folder in secret.parents}
         while pending:
             path = pending.pop()
-            if any(path in secret.parents for secret in self.hidden):
+            if path in around_hidden:
                 pending.extend(child for child in path.iterdir() if not child.is_symlink())
-            elif path not in self.hidden:
+            elif path not in hidden:
                 yield path
 
 
 def library_path() -> list[str]:
     """`sys.path` without checkouts and working folders, which may hold solutions."""
     standard = Path(sysconfig.get_path("stdlib"))
-    installed = Path(np.__file__).parents[1]
+    numpy = importlib.util.find_spec("numpy")
+    installed = numpy and Path(numpy.origin or "").parents[1]
     return [
         entry
         for entry, path in zip(sys.path, map(Path, sys.path), strict=True)
@@ -63,7 +66,8 @@ def package_folders() -> list[Path]:
 def _shared_library_folders() -> set[Path]:
     if sys.platform != "linux":
         return set()
-    mapped = (Path(region.path) for region in psutil.Process().memory_maps())
+    regions = Path("/proc/self/maps").read_bytes().splitlines()
+    mapped = map(Path, {os.fsdecode(region.split(maxsplit=5)[-1]) for region in regions})
     folders = {path.parent for path in mapped if ".so" in path.suffixes}
     # The loader's cache spells /usr/lib as /lib.
     return folders | {Path("/", *f.parts[2:]) for f in folders if f.parts[1:2] == ("usr",)}

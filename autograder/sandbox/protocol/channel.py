@@ -19,7 +19,7 @@ class Channel:
         self.connection = connection
         self._max_bytes = max_bytes
         self._received = bytearray()
-        self._unsent = memoryview(b"")
+        self._unsent = bytearray()
 
     def send(self, *fields: Any) -> None:
         self.queue(*fields)
@@ -28,7 +28,8 @@ class Channel:
     def queue(self, *fields: Any) -> None:
         """Leave the sending to `receive`, so that a peer that never reads cannot block us."""
         body = wire.encode(list(fields))
-        self._unsent = memoryview(b"".join([self._unsent, _LENGTH.pack(len(body)), body]))
+        self._unsent += _LENGTH.pack(len(body))
+        self._unsent += body
 
     def receive(self) -> Any:
         """The next message. Raises EOFError, WireError, or TimeoutError, which loses nothing."""
@@ -45,7 +46,7 @@ class Channel:
 
     def _flush(self) -> None:
         while self._unsent:
-            self._unsent = self._unsent[self.connection.send(self._unsent) :]
+            del self._unsent[: self.connection.send(self._unsent)]
 
     def _next_body(self) -> memoryview | None:
         if len(self._received) < _LENGTH.size:

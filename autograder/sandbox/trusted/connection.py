@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import signal
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -73,13 +73,15 @@ class Connection:
 
     def request(
         self,
-        message: list[Any],
+        requests: Sequence[list[Any]],
         allowance: Allowance,
         per_statement: Allowance,
         deadline: float | None,
         lender: Lender,
     ) -> Reply:
-        self._channel.queue(*message)
+        """The next reply. Requests that go together are answered together, but read one by one."""
+        if requests:
+            self._channel.queue(*requests)
         self.statements.clear()
         started, messages = time.monotonic(), 0
         try:

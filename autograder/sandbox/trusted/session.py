@@ -5,7 +5,7 @@ A session starts a worker when it needs one, and a new one after an error has en
 
 import contextlib
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from autograder.sandbox.protocol import wire
@@ -122,13 +122,31 @@ class Session:
                 self._load_owners(steps)
                 self._has_seen_input = True
                 message = ["call", [step.packed for step in steps], watch_arguments, most_work]
-                reply = self._request(message, seconds, idle_seconds)
+                reply = self._request([message], seconds, idle_seconds)
             except CallError as error:
                 if not self._skip_culprit(error):
                     raise
             else:
                 self._loaded.update(step.keep for step in steps if step.keep)
                 return reply
+
+    def call_together(
+        self, calls: Sequence[Sequence[Step]], seconds: float, idle_seconds: float
+    ) -> Iterator[Reply | CallError]:
+        """Each call's outcome. One message carries them all, and they share these limits.
+
+        Whoever stops reading must `restart`.
+        """
+        requests = [["call", [step.packed for step in steps], True, 0] for steps in calls]
+        for number in range(len(calls)):
+            try:
+                if not number:
+                    self._load_owners([step for steps in calls for step in steps])
+                    self._has_seen_input = True
+                yield self._request([] if number else requests, seconds, idle_seconds)
+            except CallError as error:
+                self._skip_culprit(error)
+                yield error
 
     def converse(self, message: bytes, seconds: float) -> Answer | None:
         """Pass on a test's message. From then on, this worker does nothing else.
@@ -139,7 +157,7 @@ class Session:
         try:
             while not is_last:
                 replies.append(
-                    self._request(["converse", b"" if pieces else message], seconds, None)
+                    self._request([["converse", b"" if pieces else message]], seconds, None)
                 )
                 match replies[-1].value:
                     case [bytes(piece), bool(is_last), list()] if len(pieces) < _MOST_PIECES:
@@ -157,7 +175,7 @@ class Session:
     def trace(self) -> Any:
         """What the worker says of its last traced call. It may be anything."""
         with contextlib.suppress(CallError):
-            return self._request(["trace"], None, None).value if self.has_worker else None
+            return self._request([["trace"]], None, None).value if self.has_worker else None
         return None
 
     def _load_owners(self, steps: Sequence[Step]) -> None:
@@ -166,17 +184,21 @@ class Session:
         kept = {step.keep for step in steps}
         for step in steps:
             if step.owner not in self._loaded and step.owner not in kept:
-                self._request(["load", step.owner, self.sources.get(step.owner)], None, None)
+                self._request([["load", step.owner, self.sources.get(step.owner)]], None, None)
                 self._loaded.add(step.owner)
 
-    def _request(self, message: list[Any], seconds: float | None, idle: float | None) -> Reply:
+    def _request(
+        self, requests: list[list[Any]], seconds: float | None, idle: float | None
+    ) -> Reply:
         if self._deadline is not None and time.monotonic() > self._deadline:
             raise CallError("deadline")
         connection = self._connection = self._connection or self._connect()
         allowance = Allowance(seconds or self.seconds, idle or self._idle_seconds)
         per_statement = Allowance(self.seconds, self._idle_seconds)
         try:
-            return connection.request(message, allowance, per_statement, self._deadline, self._lend)
+            return connection.request(
+                requests, allowance, per_statement, self._deadline, self._lend
+            )
         finally:
             # Once a worker has seen an input, a reason could be made to quote it.
             if not self._has_seen_input:

@@ -1,4 +1,4 @@
-"""The warm server: a fresh interpreter that imports the libraries once and forks workers.
+"""The warm server: it prepares the libraries and the confinement once, and forks workers.
 
 It never holds a solution, a check, a label or the seed, so no worker inherits one.
 """
@@ -11,7 +11,7 @@ import signal
 import socket
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -32,24 +32,25 @@ WORDS_FILE = "words"
 _FOREVER_SECONDS = 10**6
 
 
-def main() -> None:
-    control = Channel(socket.socket(fileno=int(sys.argv[1])))
-    folder = Path(sys.argv[2])
-    sys.argv[:] = [""]
-    try:
-        with contextlib.suppress(EOFError, ConnectionError):
-            _serve(control, folder)
-    finally:
-        mounts.remove_root(folder / "root")
-        scratch.empty(folder)
-        folder.rmdir()
+def main(descriptor: int) -> NoReturn:
+    control = Channel(socket.socket(fileno=descriptor))
+    with contextlib.suppress(EOFError, ConnectionError):
+        name, *policy = control.receive()
+        folder = Path(name)
+        try:
+            _serve(control, folder, policy)
+        finally:
+            mounts.remove_root(folder / "root")
+            scratch.empty(folder)
+            folder.rmdir()
     os._exit(0)
 
 
-def _serve(control: Channel, folder: Path) -> None:
-    preload, pure, packages, spared, private_names, unused, disabled, memory_bytes = (
-        control.receive()
-    )
+def _serve(control: Channel, folder: Path, policy: list[Any]) -> None:
+    preload, pure, packages, spared, private_names, unused, disabled, memory_bytes = policy
+    os.umask(0o022)
+    os.environ["HOME"] = os.environ["TMPDIR"] = str(folder / "work")
+    sys.argv[:] = [""]
     sys.path[:] = library_path()
     private = [Path(name) for name in private_names]
     hidden = [*private, *map(Path, unused), *withheld.withhold(packages, spared)]
@@ -68,7 +69,7 @@ def _serve(control: Channel, folder: Path) -> None:
     _warm_the_wire()
     gc.freeze()  # A worker's collector would otherwise touch, and so copy, every shared page.
     gc.enable()
-    control.send(confinement.layers, confinement.user_id, exposed)
+    control.send(confinement.layers, confinement.user_id, exposed, os.getpid())
     while True:
         command, descriptors, _, _ = socket.recv_fds(control.connection, 1, 1)
         if command != START:

@@ -96,8 +96,8 @@ class Worker:
         withheld.star_imports.clear()
         self.loader.install()
         while True:
-            action, *arguments = self.channel.receive()
-            self._answer(getattr(self, f"_{action}"), arguments)
+            for action, *arguments in self.channel.receive():
+                self._answer(getattr(self, f"_{action}"), arguments)
 
     def _answer(self, action: Callable[..., list[Any]], arguments: list[Any]) -> None:
         self._renew_streams()
@@ -107,7 +107,7 @@ class Worker:
             reply = ["value", *action(*arguments)]
         except BaseException as error:
             reply = ["error", *self._explain(error)]
-        self.channel.send(*reply, self.cpu_seconds, *self._take_output())
+        self.channel.queue(*reply, self.cpu_seconds, *self._take_output())
 
     def _renew_streams(self) -> None:
         """Student code may have detached or replaced the last ones."""
@@ -131,7 +131,7 @@ class Worker:
                 piece = wire.encode([said[start:end], end >= len(said), notes])
                 self.channel.send("value", piece, None, seconds, *self._take_output())
                 warned.clear()
-                _, heard = self.channel.receive()
+                [(_, heard)] = self.channel.receive()
                 started = _cpu_seconds()
             return heard
 

@@ -7,6 +7,7 @@ from autograder.course.settings import Limits
 from autograder.judge.feedback.explainer import Explainer
 from autograder.judge.notebook.answers import NotebookGrader
 from autograder.sandbox.trusted.host import Policy, Sandbox
+from autograder.sandbox.trusted.origin import Origin
 from autograder.sandbox.trusted.session import Session
 from tests.support.bundled import ASSIGNMENT, COURSE
 
@@ -20,7 +21,8 @@ def course_with(seed, seconds):
 @pytest.fixture(scope="module")
 def grade():
     preload = ("autograder.sentiment.warm_scikit_learn",)
-    sandbox = Sandbox(Policy(preload, private=[paths.SOLUTIONS], memory_mb=256))
+    origin = Origin.start()
+    sandbox = Sandbox(origin, Policy(preload, private=[paths.SOLUTIONS], memory_mb=256))
 
     def run(notebook, seed=None, seconds=3, files=None, reveal=False, explain=True):
         course = course_with(seed, seconds)
@@ -32,3 +34,4 @@ def grade():
 
     yield run
     sandbox.close()
+    origin.close()
