@@ -1,6 +1,7 @@
 """Making students' text safe to show. Markup is escaped by each format's own writer."""
 
 import re
+from collections.abc import Iterable
 
 from autograder.rounding import rounded
 
@@ -37,3 +38,8 @@ def points(value: float) -> str:
 
 def out_of(score: float, max_score: float) -> str:
     return f"{points(score)} / {points(max_score)}"
+
+
+def listed(names: Iterable[object], code: bool = False) -> str:
+    *others, last = [f"`{name}`" if code else str(name) for name in names] or [""]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -8,6 +8,7 @@ from itertools import count, cycle
 from pathlib import Path
 
 from autograder.results import Result
+from autograder.storage import write_atomically
 from benchmarks.measure import Cost, measure
 from demo.sample_work import Files
 
@@ -18,15 +19,19 @@ class Graded:
     student_cpu: float
 
 
-def autograder(*arguments: object) -> Cost:
-    return measure([sys.executable, "-m", "autograder", *arguments])
+def autograder(*arguments: object, python: Path | str = sys.executable) -> Cost:
+    return measure([python, "-P", "-m", "autograder", *arguments])
 
 
 class Classes:
-    def __init__(self, folder: Path, data: Path) -> None:
-        self.folder, self.data = folder, data
+    """`python` has the grader. `settings` are further lines of the course file."""
+
+    def __init__(
+        self, folder: Path, data: Path, settings: str = "", python: Path | str = sys.executable
+    ) -> None:
+        self.folder, self.data, self._python = folder, data, python
         self.course = folder / "course.toml"
-        self.course.write_text('format = 1\nseed = "benchmark"\n')
+        write_atomically(self.course, f'format = 1\nseed = "benchmark"\n{settings}\n')
         self._numbers = count()
 
     def write(self, files: Files | Sequence[Files], size: int) -> Path:
@@ -48,7 +53,7 @@ class Classes:
         if not again:
             shutil.rmtree(out, ignore_errors=True)
         options = ["--data", self.data, "--out", out, "--course", self.course, "--jobs", jobs]
-        cost = autograder("batch", download, *options)
+        cost = autograder("batch", download, *options, python=self._python)
         results = list(map(Result.load, out.glob("students/*/result.json")))
         scores = {result.score for result in results}
         if None in scores or (score is not None and scores != {score}):

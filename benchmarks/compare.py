@@ -6,13 +6,14 @@ import os
 import sys
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from autograder import paths
 from autograder.course import practice_course
-from autograder.results import Result
+from autograder.submission import Submission
 from benchmarks import peers
-from benchmarks.classes import Classes, autograder
+from benchmarks.classes import Classes, Graded, autograder
 from benchmarks.measure import Cost, measure, spread
 from demo.sample_class import solved_files
 from demo.sample_work import Files
@@ -20,13 +21,15 @@ from demo.sample_work import Files
 _FULL_MARKS = 94  # Until the written answers are marked.
 _FEW = 2
 _SMALL, _LARGE = 100, 1000
+_LIBRARIES = "import numpy, pandas, scipy, nltk, sklearn"
+_PLAIN_SUITE = paths.EXAMPLES / "naive-bayes"
 
 
 def _work_in(folder: Path, solved: Files) -> Files:
     return {name: (folder / name).read_bytes() for name in solved if (folder / name).exists()}
 
 
-class TrialRunner:
+class Benchmark:
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.costs: dict[str, list[Cost]] = defaultdict(list)
         self.ratios: dict[str, list[float]] = defaultdict(list)
@@ -36,7 +39,7 @@ class TrialRunner:
         stubs = _work_in(practice_course().assignment.folders.student, solved)
         attempts = sorted(path.parent for path in paths.SOLUTIONS.glob("natural/*/*/knn.py"))
         natural = [solved | _work_in(folder, solved) for folder in attempts]
-        self._natural = [classes.write(natural, copies * len(natural)) for copies in (1, 2)]
+        self._solved, self._natural = solved, natural
         self._few, self._whole = (classes.write(solved, n) for n in (_FEW, options.students))
         self._light = {n: classes.write(stubs, n) for n in (_SMALL, _LARGE)}
         classes.grade(self._few, _FULL_MARKS)  # Fills the cache of expected values.
@@ -68,24 +71,58 @@ class TrialRunner:
 
     def from_cold(self, repeat: int) -> None:
         """One submission in a new process, as on Gradescope, whose zip holds the cache."""
-        classes, out = self._classes, self._folder / "cold"
-        options = ["--data", classes.data, "--course", classes.course, "--out", out]
-        cost = autograder("grade", next(self._few.iterdir()), *options)
-        students = Result.load(out / "result.json").student_cpu_seconds
-        self._keep("One submission from a cold process", cost)
-        own = Cost(cost.wall - students, cost.cpu - students, cost.megabytes)
-        self._keep("The same, less the student's own code", own)
+        work = self._classes.write(solved_files(practice_course()), 1) / "student0000"
+        options = ["--data", paths.PRACTICE_CORPUS, "--course", self._classes.course]
+        grade = partial(autograder, "grade", work, *options, "--out", self._folder / "cold")
+        grade()
+        for _ in range(3):
+            cost, imports = grade(), measure([sys.executable, "-c", _LIBRARIES])
+            self._keep("One submission from a cold process, on the practice corpus", cost)
+            self._keep("Importing the five libraries", imports)
+            self.ratios["A cold submission over the imports, CPU"].append(cost.cpu / imports.cpu)
         self._keep("autograder --help", autograder("--help"))
         self._keep("autograder history", autograder("history", self._few.with_suffix(".graded")))
 
     def on_wrong_work(self, repeat: int) -> None:
-        """With examples and hints. The first run fills the cache, as a real class soon does."""
-        self._classes.grade(self._natural[0], None, jobs=2)
-        run = self._classes.grade(self._natural[1], None)
-        self._keep("Natural attempts, each twice, one job", run.cost)
-        self.ratios["Natural attempts: CPU over the student code's"].append(
-            run.cost.cpu / run.student_cpu
+        """With examples and hints, in one environment, as the release before has no other."""
+        folder, data = self._folder / f"natural{repeat}", self._classes.data
+        now = self._natural_class(Classes(folder / "now", data, "environments = []"), repeat)
+        self._keep("Natural attempts, each twice, one job", now.cost)
+        over_students = now.cost.cpu / now.student_cpu
+        self.ratios["Natural attempts: CPU over the student code's"].append(over_students)
+        if python := self._options.before:
+            before = self._natural_class(Classes(folder / "before", data, "", python), repeat)
+            self._keep("The same, with the release before", before.cost)
+            over_before = now.cost.cpu / before.cost.cpu
+            self.ratios["Natural attempts: CPU over the release before's"].append(over_before)
+
+    def _natural_class(self, classes: Classes, repeat: int) -> Graded:
+        """A first run fills the cache, as a real class soon does."""
+        size = len(self._natural)
+        if not repeat:
+            classes.grade(classes.write(self._natural, size), None, jobs=2)
+        return classes.grade(classes.write(self._natural, 2 * size), None)
+
+    def on_a_plain_suite(self, repeat: int) -> None:
+        settings = f'[assignment]\nfolder = "{_PLAIN_SUITE}"'
+        classes = Classes(self._folder / f"plain{repeat}", self._classes.data, settings)
+        work = dict(Submission.from_course_folder(_PLAIN_SUITE / "reference").files)
+        _, few, more = (classes.grade(classes.write(work, n), None) for n in (1, _FEW, 5 * _FEW))
+        each = more.cost.each_beyond(few.cost, 4 * _FEW)
+        self._keep("Naive Bayes by its plain suite, each further submission", each)
+        own = each.cpu * 4 * _FEW / (more.student_cpu - few.student_cpu)
+        self.ratios["Naive Bayes: CPU over the student code's"].append(own)
+
+    def on_quizzes(self, repeat: int) -> None:
+        classes = Classes(
+            self._folder / f"quiz{repeat}", paths.PRACTICE_CORPUS, "environments = []"
         )
+        costs = []
+        for size in (_FEW, 5 * _FEW):
+            classes.grade(download := classes.write(self._solved, size), None, jobs=2)
+            costs.append(autograder("quiz", download.with_suffix(".graded")))
+        self._keep(f"Quizzes for {_FEW}", costs[0])
+        self._keep("Each further quiz", costs[1].each_beyond(costs[0], 4 * _FEW))
 
     def on_a_resubmission(self, repeat: int) -> None:
         with (next(self._few.iterdir()) / "confidence.py").open("a") as file:
@@ -141,12 +178,14 @@ class TrialRunner:
 
 
 MEASURES = {
-    "graders": TrialRunner.against_graders,
-    "cold": TrialRunner.from_cold,
-    "wrong": TrialRunner.on_wrong_work,
-    "resubmission": TrialRunner.on_a_resubmission,
-    "scale": TrialRunner.at_scale,
-    "search": TrialRunner.against_scikit_learn,
+    "graders": Benchmark.against_graders,
+    "cold": Benchmark.from_cold,
+    "wrong": Benchmark.on_wrong_work,
+    "plain": Benchmark.on_a_plain_suite,
+    "quiz": Benchmark.on_quizzes,
+    "resubmission": Benchmark.on_a_resubmission,
+    "scale": Benchmark.at_scale,
+    "search": Benchmark.against_scikit_learn,
 }
 
 
@@ -154,13 +193,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--otter", type=Path, required=True, help="the folder that holds `otter`")
+    parser.add_argument("--before", type=Path, help="a Python that has an earlier release")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--students", type=int, default=30)
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AUTOGRADER_HOME"] = f"{folder}/home"
-        bench = TrialRunner(Path(folder), options)
+        bench = Benchmark(Path(folder), options)
         for repeat in range(options.repeats):
             for name in options.only:
                 MEASURES[name](bench, repeat)

@@ -40,4 +40,4 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     )
     offered = re.search(r"choose from (.*)\)", refusal.stderr)
     assert sorted(listed) == sorted(re.findall(r"[a-z]+", offered[1]))
-    assert listed.index("release") < listed.index("batch") < listed.index("handback")
+    assert listed[:5] == ["course", "release", "batch", "serve", "finish"]

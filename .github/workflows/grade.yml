@@ -99,6 +99,11 @@ jobs:
         with:
           path: ~/.local/share/autograder-environments
           key: environments-${{ hashFiles('autograder/judge/versions/*.py', 'autograder/student_tools/requirements.txt', '.github/course.toml') }}
+      # The expected values. Only the one that fits the seed, rubric and corpus is ever read.
+      - uses: actions/cache@v6
+        with:
+          path: ~/.local/state/autograder/cache
+          key: expected-${{ github.sha }}
       # Without them, right work is still graded. Work that might need one is held.
       - name: Build the other environments
         continue-on-error: true

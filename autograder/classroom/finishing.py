@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from autograder.classroom.book import Book
@@ -13,6 +14,7 @@ from autograder.classroom.store.database import Row, content_hash, reporting_fau
 from autograder.classroom.store.facts import Gradebook
 from autograder.classroom.wording import Why
 from autograder.errors import SetupError
+from autograder.platforms.grade_column import find_grade_column
 from autograder.storage import write_atomically
 from autograder.tables.reading import table_bytes
 from autograder.text import one_line
@@ -44,7 +46,9 @@ def take_export(book: Book, export: Path, choices: Choices) -> Gradebook:
     file = content_hash(content)
 
     def rows(state: ClassState) -> list[Row]:
-        gradebook = Gradebook(name=one_line(export.name), file=file)
+        same = state.records.value("gradebook", "", file)
+        seen = same.seen if same else datetime.now(UTC)
+        gradebook = Gradebook(name=one_line(export.name), file=file, seen=seen)
         listed, known = export_in(state, gradebook), state.records.values("gradebook").values()
         for other in known:
             if other.column in listed.table.header and choices.column in (None, other.column):
@@ -74,8 +78,10 @@ def _with_choices(state: ClassState, gradebook: Gradebook, choices: Choices) -> 
     """It is filled in once as a trial, so that the class keeps no choice that cannot work."""
     if choices.out_of is not None and choices.out_of <= 0:
         raise SetupError("The column's points must be more than 0.", "--out-of")
-    update = {"column": choices.column or gradebook.column}
-    chosen = gradebook.model_copy(update={**update, "out_of": choices.out_of or gradebook.out_of})
+    chosen = gradebook.model_copy(update={"out_of": choices.out_of or gradebook.out_of})
+    if choices.column:  # By its whole title, by which a later export is known to have it too.
+        export = export_in(state, gradebook)
+        chosen.column = find_grade_column(export.table, export.layout, choices.column).title
     fill_gradebooks(state, [chosen], Returns(), False, choices.zero_missing)
     return Row("gradebook", "", chosen.file, chosen)
 

@@ -427,12 +427,10 @@ class Classroom:
         return self._book.change(change, self._who, self._previewed)
 
     def _judge(self, allow_unconfined: bool = False) -> "Judge":
-        from autograder.judge.grading import Judge
+        from autograder.classroom.batch.grading import judge_for
 
-        setup, out = self.state().records.setup, self.out.resolve()
-        private = [out, *(out / path for path in setup.inputs)]
-        unconfined = allow_unconfined or setup.allow_unconfined
-        return Judge(self.course_for_grading(), unconfined, private=private)
+        setup = self.state().records.setup
+        return judge_for(self.course_for_grading(), setup, self.out, allow_unconfined)
 
     def _take_marks(self, entries: list[marking.IncomingMark], source: str) -> list[str]:
         lines: list[str] = []

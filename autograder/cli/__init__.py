@@ -19,8 +19,8 @@ from autograder.text import for_log
 
 # By reader, and in the order of a term. A command that is not named here is listed last.
 _GROUPS = {
-    "instructor, before the assignment": ("course", "data", "release"),
-    "staff, after the deadline": ("batch", "serve", "finish", "canvas", "quiz"),
+    "from nothing to returned grades": ("course", "release", "batch", "serve", "finish"),
+    "if your course needs them": ("data", "canvas", "quiz"),
     "staff, without the browser": (
         *("questions", "accept", "marks", "override", "settle", "roster", "history", "similar"),
         *("gradebook", "handback"),

@@ -30,4 +30,4 @@ def run(arguments: argparse.Namespace) -> None:
     write_example(arguments.example, arguments.file)
     print(f"Wrote {arguments.file}. It holds the seed: keep it from students.")
     named = [] if arguments.file == _USUAL else ["--course", str(arguments.file)]
-    print("Next: edit it, then run", shlex.join(["autograder", "release", *named, "--out", "hw"]))
+    print("Next: edit it, then run", shlex.join(["autograder", "release", *named]))

@@ -72,7 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
     if course.settings.data != out.resolve():
         words += ["--data", str(out)]
     words += [f"{flag}={name}" for flag, name in zip(COLUMN_FLAGS, columns, strict=True) if name]
-    print("Next, with your course file:", shlex.join([*words, "--out", "hw"]))
+    print("Next, with your course file:", shlex.join(words))
 
 
 def _describe(corpus: "Corpus") -> str:

@@ -2,8 +2,14 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from autograder.cli.data import SST2_FOLDER
 from autograder.cli.options import Commands, add_grading_options, course_from, read_corpus
+from autograder.text import for_log, points
+
+if TYPE_CHECKING:
+    from autograder.course import Course
 
 
 def register(commands: Commands) -> None:
@@ -16,7 +22,10 @@ def register(commands: Commands) -> None:
     )
     add_grading_options(parser)
     parser.add_argument(
-        "--out", type=Path, required=True, help="a new folder, or an earlier release to replace"
+        "--out",
+        type=Path,
+        default=Path("hw"),
+        help="a new folder, or an earlier release to replace (default: hw)",
     )
     parser.add_argument(
         "--solved",
@@ -42,10 +51,11 @@ def run(arguments: argparse.Namespace) -> None:
     from autograder.classroom.room import Classroom
     from autograder.errors import SetupError
     from autograder.judge.grading import Judge
-    from autograder.text import for_log, points
 
     out = arguments.out.resolve()
-    read_corpus(course := course_from(arguments))
+    course = course_from(arguments)
+    _fetch_sst2_if_missing(course)
+    read_corpus(course)
     room = Classroom(arguments.graded) if arguments.graded else None
     if room and room.course().settings.path != course.settings.path:
         raise SetupError(f"{room.out} is a class of {room.course().settings.path}.", "--course")
@@ -75,3 +85,12 @@ def run(arguments: argparse.Namespace) -> None:
         print("This release holds the solutions. Keep it from students.")
     else:
         print("Next: read its README.md and hand out the zip. After the deadline: autograder batch")
+
+
+def _fetch_sst2_if_missing(course: "Course") -> None:
+    data = course.settings.data
+    if course.assignment.corpus and data and data.match(str(SST2_FOLDER)) and not data.exists():
+        from autograder.corpus.download import download_sst2
+
+        print(for_log(f"Downloading SST-2 (Socher et al., 2013) into {data}"), flush=True)
+        download_sst2(data)

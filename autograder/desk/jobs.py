@@ -67,6 +67,10 @@ class Jobs:
             self._jobs = dict([*self._jobs.items(), (job.id, job)][-_MOST_KEPT:])
         return job
 
+    def start_unless_running(self, name: str) -> None:
+        if not ((job := self.latest(name)) and job.is_running):
+            self.start(name)
+
     def get(self, job_id: str) -> Job | None:
         return self._jobs.get(job_id)
 

@@ -29,6 +29,7 @@ class GradeColumn:
     points_possible: str
     maximum_column: int | None
     decimal_mark: str
+    other_assignments: frozenset[int]
 
     def maximum_in(self, row: Row) -> str:
         return self.points_possible or cell(row, self.maximum_column)
@@ -48,7 +49,8 @@ def find_grade_column(table: Table, layout: str, wanted: str | None) -> GradeCol
     points = cell(points_row, index) if points_row else headings.get(index, {}).get("points")
     maximum_column = platform.maximum_column(table, index)
     mark = _decimal_mark(table, [index, maximum_column, *headings])
-    return GradeColumn(index, table.header[index], points or "", maximum_column, mark)
+    others = frozenset(headings) - {index, maximum_column}
+    return GradeColumn(index, table.header[index], points or "", maximum_column, mark, others)
 
 
 def same_number(text: str, number: float) -> bool:

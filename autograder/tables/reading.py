@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -121,8 +121,26 @@ class Table:
             csv.writer(row := io.StringIO(), **self.layout.options, **quoting).writerow(cells)
             ending = last[len(last.rstrip("\r\n")) :]
             lines[number - 1 : number - 1 + reader.line_num] = [row.getvalue()[:-2] + ending]
+        return self._encoded("".join(lines))
+
+    def part(
+        self,
+        column: int,
+        values_by_line: Mapping[int, str],
+        without_columns: Collection[int],
+        without_lines: Collection[int],
+    ) -> bytes:
+        """As `with_column`, for some of the table."""
+        writer = csv.writer(text := io.StringIO(), **self.layout.options)
+        for line, cells in [(0, self.header), *self.rows]:
+            filled = dict(enumerate(cells)) | {column: values_by_line.get(line, cells[column])}
+            if line not in without_lines:
+                writer.writerow(cell for n, cell in filled.items() if n not in without_columns)
+        return self._encoded(text.getvalue())
+
+    def _encoded(self, text: str) -> bytes:
         try:
-            return "".join(lines).encode(self.encoding)
+            return text.encode(self.encoding)
         except UnicodeEncodeError as error:
             raise SetupError(
                 f"{self.path} is in {self.encoding}, which has no {error.object[error.start]!r}. "

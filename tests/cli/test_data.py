@@ -69,6 +69,16 @@ def test_a_download_shows_progress_and_is_not_repeated(server, practice, monkeyp
     assert server.requests == 1
 
 
+@pytest.mark.slow
+def test_a_first_release_fetches_sst2_and_no_other_corpus(server):
+    assert main(["course", "--example", "one-week"]) == 0
+    assert main(["release", "--data", "data/mine"]) == 1
+    assert not server.requests
+    for _ in range(2):
+        assert main(["release", "--skip-notebook"]) == 0
+    assert server.requests == 1 and Path("hw.zip").is_file()
+
+
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

@@ -1,9 +1,11 @@
 import csv
 import io
 import zipfile
+from datetime import timedelta
 
 import pytest
 
+from autograder.classroom.exports import gradebooks
 from autograder.classroom.store.database import Row
 from autograder.results import Hold
 from tests.support.graded_class import GradedClass, faulted, graded, student
@@ -56,6 +58,22 @@ def room(tmp_path):
 def test_canvas_changes_only_the_cells_that_it_should(room, before, options, after):
     upload = filled(room, CANVAS.format(*before), "--column", "hw1", *options)
     assert upload == CANVAS.format(*after).encode()
+
+
+@pytest.mark.parametrize("given_again", [False, True])
+def test_an_old_export_takes_back_no_later_grade(room, monkeypatch, given_again):
+    fresh = filled(room, CANVAS.format("", "", "50", "", "40"), "--column", "hw1")
+    assert b"Quiz (7)" in fresh and b",50," in fresh
+    monkeypatch.setattr(gradebooks, "FRESH_FOR", timedelta())
+    shown = room.run("finish", *[room.out.parent / "export.csv"] * given_again)
+    assert "export.csv is not new" in shown
+    assert (room.out / "upload.csv").read_bytes().decode() == (
+        "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,HW 1 (8),Final Score\r\n"
+        ",,,,,Manual Posting,\r\n"
+        "Points Possible,,,,,100.00,(read only)\r\n"
+        '"Élève, 01",101,0001,s1,A,94,95.00\r\n'
+        '"=1+1, 02",102,0002,s2,A,59,\r\n'
+    )
 
 
 def test_the_report_says_who_was_left_and_why(room):

@@ -203,6 +203,18 @@ def test_what_was_decided_before_a_pair_formed_is_neither_lost_nor_kept_for_one(
     assert finals(room) == {"cy": 91, "di": 91}
 
 
+def test_to_accept_one_difference_in_a_pair_hides_no_other(room):
+    from_gradescope(room, 4, "cy")
+    room.run("override", "cy", "--part", "knn", "--points", 35, "--reason", "Agreed")
+    room.run("override", "cy", "--extra-credit", "--points", 1, "--reason", "Found an error")
+    from_gradescope(room, 5, "cy", "di")
+    mark(room, "di", 2)
+    room.run("accept", "team", "cy")
+    assert finals(room) == {"cy": 92, "di": 86}
+    room.run("override", "di", "--part", "knn", "--points", 35, "--reason", "Agreed")
+    assert finals(room) == {"cy": None, "di": None}
+
+
 @pytest.mark.parametrize("row", ["di,,2026-03-07 20:00", "di,3,", "cy,,2026-03-07 20:00"])
 def test_the_extensions_file_reaches_a_pair_by_either_name(room, row):
     from_gradescope(room, 10, "cy", "di")

@@ -22,7 +22,7 @@ from autograder.judge import plugins
 from autograder.judge.grading import blank_checks
 from autograder.results import Check
 from autograder.rounding import Points, total
-from autograder.text import points
+from autograder.text import listed, points
 
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _FIGURE = re.compile(r"\b\d+ points?\b")
@@ -119,11 +119,6 @@ class Wording:
 
 def maximum_of(name: str, checks: list[Check]) -> Points:
     return total(c.max_score for c in checks if name in ("", c.part, c.task))
-
-
-def listed(names: list[Any], code: bool = False) -> str:
-    *others, last = [f"`{name}`" if code else str(name) for name in names] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _counted(things: list[Any], noun: str) -> str:

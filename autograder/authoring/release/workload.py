@@ -8,6 +8,7 @@ from typing import Self
 from autograder.course.description import QUIZ, Assignment
 from autograder.course.stubs import course_stub
 from autograder.results import Check
+from autograder.text import listed
 
 # The least and the most minutes. Nobody has timed students, so these are only plausible.
 _TO_START = (45, 120)
@@ -48,9 +49,9 @@ class Workload:
     def for_staff(self, rules: int) -> str:
         counts = {"stub": self.stubs, "notebook check": self.notebook_functions}
         counts |= {"written answer": self.answers, "rule": rules}
-        *others, last = (f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
+        work = listed([f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items()])
         return (
-            f"Students get {', '.join(others)} and {last}. "
+            f"Students get {work}. "
             f"That may take {self.hours}: an estimate from these counts, never measured."
         )
 

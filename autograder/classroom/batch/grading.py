@@ -3,20 +3,21 @@
 import os
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
 from autograder import paths
-from autograder.classroom.batch.jobs import Fault, Grader, Task, grade_all
+from autograder.classroom.batch.jobs import Fault, Task, grade_all
 from autograder.classroom.batch.reading import read, unusable_work
 from autograder.classroom.book import Book
 from autograder.classroom.grades.state import ClassState
 from autograder.classroom.store.database import Database, Row, content_hash, hashes_of, result_bytes
-from autograder.classroom.store.facts import Grading
+from autograder.classroom.store.facts import Grading, Setup
 from autograder.course import Course
 from autograder.course.layout import given_files
 from autograder.errors import SetupError
@@ -26,6 +27,9 @@ from autograder.judge.written import illustrated_answers
 from autograder.results import Result, Status
 from autograder.storage import file_hash, hash_of
 from autograder.text import printable
+
+if TYPE_CHECKING:
+    from autograder.judge.grading import Judge
 
 
 @dataclass
@@ -48,9 +52,8 @@ class GradingRun:
 
     def grade(self, students: Sequence[str], jobs: int | None) -> Summary:
         jobs = jobs or _jobs_that_fit(self._course.settings.limits.memory_mb)
-        setup, out = self._state.records.setup, self._book.out.resolve()
-        private = [out, *(out / path for path in setup.inputs)]
-        open_judge = partial(_open_judge, self._course, setup.allow_unconfined, private)
+        setup, out = self._state.records.setup, self._book.out
+        open_judge = partial(judge_for, self._course, setup, out)
         with (
             tqdm(total=len(students), desc="Grading", unit="student", disable=None) as bar,
             closing(grade_all(self._tasks(students, bar.update), open_judge, jobs)) as outcomes,
@@ -185,12 +188,12 @@ def _reader_version(course: Course) -> str:
     return hash_of(list(map(file_hash, sources)), choices, course.layout)[:12]
 
 
-def _open_judge(
-    course: Course, allow_unconfined: bool, private: list[Path]
-) -> AbstractContextManager[Grader]:
+def judge_for(course: Course, setup: Setup, out: Path, allow_unconfined: bool = False) -> "Judge":
+    """Its workers can read neither the class nor its inputs."""
     from autograder.judge.grading import Judge  # Slow, and an unchanged class does not need it.
 
-    return Judge(course, allow_unconfined, private=private)
+    private = [out.resolve(), *(out.resolve() / path for path in setup.inputs)]
+    return Judge(course, allow_unconfined or setup.allow_unconfined, private=private)
 
 
 def _jobs_that_fit(memory_mb: int) -> int:

@@ -1,9 +1,10 @@
-"""Filling in one column of a platform's own gradebook export. No other byte changes."""
+"""Filling in one column of a platform's own gradebook export."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from autograder.classroom.grades.state import ClassState
@@ -21,6 +22,8 @@ from autograder.tables.reading import Row
 from autograder.text import one_line, points
 
 EXCUSED = ("ex", "excused", "exempt", "n/a")
+# An older export may lack grades that were given on the platform since.
+FRESH_FOR = timedelta(hours=1)
 
 
 @dataclass
@@ -73,8 +76,15 @@ def fill_gradebooks(
         name = f"upload-{section}" if gradebooks[1:] else "upload"
         name += f"-{number}" if len(set(stems)) < len(stems) else ""
         name += suffix if suffix in (".tsv", ".txt", ".xls") else ".csv"
-        returns.files[name] = export.table.with_column(filler.column.index, filler.values)
         returns.lines += filler.report()
+        if gradebook.seen and datetime.now(UTC) - gradebook.seen < FRESH_FOR:
+            returns.files[name] = export.table.with_column(filler.column.index, filler.values)
+        else:
+            returns.files[name] = filler.filled_cells_alone()
+            returns.lines.append(
+                f"{gradebook.name} is not new, so {name} has no other assignment, and only the "
+                "students who were filled in."
+            )
     for student in (student for student in state.students if student not in reached):
         if student in matching.unplaced:
             returns.leave("In no cell, because it is not known whose work it is", student)
@@ -164,6 +174,12 @@ class _Filler:
         self._changes[row.line] = one_line(f"{person}: {old or 'empty'} -> {points(grade)}")
         if any(character.isdigit() for character in old):
             self.note("Earlier grades replaced", f"{person} {old} -> {points(grade)}")
+
+    def filled_cells_alone(self) -> bytes:
+        """It would undo later grades to send the others back as they were."""
+        left = {row.line for rows in self._export.rows.values() for row in rows} - {*self.values}
+        table = self._export.table
+        return table.part(self.column.index, self.values, self.column.other_assignments, left)
 
     def report(self) -> list[str]:
         title, total = one_line(self.column.title), sum(map(len, self._export.rows.values()))

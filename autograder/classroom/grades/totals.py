@@ -319,15 +319,16 @@ class Standing:
     def _on_the_team(self) -> Iterator[OpenQuestion]:
         """Decisions reach the whole group, but one may be older than the group."""
 
-        def decided(who: str) -> tuple[object, ...]:
+        def decided(who: str) -> dict[str, object]:
             overrides = self._records.values("override", who)
             topics = (answer_topic("mark", who, q, own.key) for q, own in self.answers.items())
-            marks = [self._records.value(*topic) for topic in topics]
-            return {name: override.points for name, override in overrides.items()}, marks
+            marks = {topic.subject: self._records.value(*topic) for topic in topics}
+            return marks | {name: override.points for name, override in overrides.items()}
 
         team = self.work.team
-        if team[1:] and any(decided(other) != decided(team[0]) for other in team[1:]):
-            yield OpenQuestion("team", (ACCEPT,), tuple(team))
+        each = list(map(decided, team)) if team[1:] else []
+        if differing := {n for own in each for n in own if any(o.get(n) != own[n] for o in each)}:
+            yield OpenQuestion("team", (ACCEPT,), tuple(team), hash_of(sorted(differing))[:8])
 
     def _on_overrides(self) -> Iterator[OpenQuestion]:
         """One that takes points away must have been made about this work."""

@@ -160,9 +160,10 @@ class Roster(BaseModel):
 
 
 class Gradebook(BaseModel):
-    """A platform's export that staff gave. `file` is its hash."""
+    """A platform's export that staff gave. `file` is its hash, and `seen` when that first came."""
 
     name: str
     file: str
+    seen: datetime | None = None
     column: str | None = None
     out_of: float | None = None

@@ -31,8 +31,7 @@ def students() -> str:
 
 @blueprint.post("")
 def make() -> ResponseReturnValue:
-    if not ((slow_job := desk().jobs.latest("quiz")) and slow_job.is_running):
-        desk().jobs.start("quiz")
+    desk().jobs.start_unless_running("quiz")
     return redirect(url_for(".students"), 303)
 
 

@@ -32,8 +32,7 @@ def pairs() -> str:
 
 @blueprint.post("")
 def compare() -> ResponseReturnValue:
-    if not ((slow_job := desk().jobs.latest("compare")) and slow_job.is_running):
-        desk().jobs.start("compare")
+    desk().jobs.start_unless_running("compare")
     return redirect(url_for(".pairs"), 303)
 
 

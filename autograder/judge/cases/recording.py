@@ -38,6 +38,7 @@ _PYTEST_OPTIONS = (
     *("-c", os.devnull),
     *("--import-mode=importlib", "--assert=plain"),
     *(f"-pno:{name}" for name in ("terminal", "cacheprovider", "faulthandler", "logging")),
+    "-pno:unraisableexception",  # It ends each run with several full collections of garbage.
 )
 
 
