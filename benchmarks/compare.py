@@ -114,9 +114,7 @@ class Benchmark:
         self.ratios["Naive Bayes: CPU over the student code's"].append(own)
 
     def on_quizzes(self, repeat: int) -> None:
-        classes = Classes(
-            self._folder / f"quiz{repeat}", paths.PRACTICE_CORPUS, "environments = []"
-        )
+        classes = Classes(self._folder / f"quiz{repeat}", paths.PRACTICE_CORPUS)
         costs = []
         for size in (_FEW, 5 * _FEW):
             classes.grade(download := classes.write(self._solved, size), None, jobs=2)

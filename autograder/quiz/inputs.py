@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from autograder.common.shown import TooLong
@@ -115,9 +116,9 @@ def _walk(steps: Steps, variations: Variations, draw: random.Random) -> Steps:
     fewest = min(_CELLS[0], _cells(steps))
 
     def moved(moves: Iterator[Steps]) -> Steps | None:
-        large_enough = [other for other in moves if _cells(other) >= fewest]
-        some = draw.sample(large_enough, min(len(large_enough), _MOVES_TRIED))
-        return next(filter(variations.is_fair, some), None)
+        draw.shuffle(mixed := list(moves))
+        large_enough = (other for other in mixed if _cells(other) >= fewest)
+        return next(filter(variations.is_fair, islice(large_enough, _MOVES_TRIED)), None)
 
     for _ in range(30):
         if _as_call(steps) or not (smaller := moved(variations.smaller(steps))):

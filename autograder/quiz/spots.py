@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from autograder.quiz.listings import Listing
@@ -34,6 +35,7 @@ class Spot(NamedTuple):
         return f"line {first}" if first == last else f"the statement in lines {first} to {last}"
 
 
+@lru_cache(maxsize=16)  # Each call of a listing needs it again.
 def watched(listing: Listing, without_line: int = 0) -> tuple[str, list[Spot]]:
     """The source to run, and what each number that it reports stands for."""
     wrapper = _Wrapper(listing, without_line)
