@@ -23,8 +23,6 @@ DOCS = paths.ROOT / "docs"
 PAGES = [paths.ROOT / "README.md", paths.ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 # In the order of a term: each page goes on with the files of those before it.
 RUN_IN_ORDER = ["guide", "ta", "understanding", "class", "platforms", "ci", "nbgrader", "corpus"]
-# These need the real download. tests/cli/test_data.py has one on loopback.
-NOT_RUN = (["autograder", "data"], ["autograder", "data", "SST-2.zip"])
 LATE = '[late]\ndeadline = "2027-03-01"\ntime_zone = "UTC"\npercent_per_day = 10\n'
 
 
@@ -52,7 +50,13 @@ def test_commands_parse_and_links_lead_somewhere(page):
 
 def test_the_manual_stays_short():
     manual = (page for page in PAGES if page.name != "CHANGELOG.md")
-    assert sum(len(page.read_text().split()) for page in manual) <= 13_000
+    assert sum(len(page.read_text().split()) for page in manual) < 10_000
+
+
+def test_the_guide_has_five_commands_and_repeats_no_flag():
+    steps = commands(DOCS / "guide.md")
+    flags = [word for words in steps for word in words if word.startswith("--")]
+    assert len(steps) <= 5 and len(flags) == len(set(flags))
 
 
 @pytest.fixture
@@ -82,8 +86,7 @@ def test_a_reader_gets_through_a_whole_term(work, monkeypatch, capsys):
         for page in RUN_IN_ORDER:
             start = Path.cwd()
             for words in commands(DOCS / f"{page}.md"):
-                if words not in NOT_RUN:
-                    type_in([canvas.address if "://" in w else w for w in words], capsys)
+                type_in([canvas.address if "://" in w else w for w in words], capsys)
             os.chdir(start)
     with Path("hw1/grades.csv").open(encoding="utf-8-sig") as file:
         assert [row["score"] for row in csv.DictReader(file)] == ["77.4", "66", "12"]
