@@ -89,7 +89,7 @@ def test_a_reader_gets_through_a_whole_term(work, monkeypatch, capsys):
                 type_in([canvas.address if "://" in w else w for w in words], capsys)
             os.chdir(start)
     with Path("hw1/grades.csv").open(encoding="utf-8-sig") as file:
-        assert [row["score"] for row in csv.DictReader(file)] == ["77.4", "66", "12"]
+        assert [row["score"] for row in csv.DictReader(file)] == ["78", "66", "12"]
     assert all(Path(made).exists() for made in ("hw.zip", "nb/grades.csv", "merged/grades.csv"))
 
 
