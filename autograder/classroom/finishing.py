@@ -44,10 +44,11 @@ def take_export(book: Book, export: Path, choices: Choices) -> Gradebook:
     """Its people join the roster. It takes the place of any export that lists one of them."""
     book.database.put([content := table_bytes(export)])
     file = content_hash(content)
+    saved = min(datetime.fromtimestamp(export.stat().st_mtime, UTC), datetime.now(UTC))
 
     def rows(state: ClassState) -> list[Row]:
         same = state.records.value("gradebook", "", file)
-        seen = same.seen if same else datetime.now(UTC)
+        seen = same.seen if same else saved
         gradebook = Gradebook(name=one_line(export.name), file=file, seen=seen)
         listed, known = export_in(state, gradebook), state.records.values("gradebook").values()
         for other in known:

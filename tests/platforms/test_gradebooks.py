@@ -1,5 +1,7 @@
 import csv
 import io
+import os
+import time
 import zipfile
 from datetime import timedelta
 
@@ -74,6 +76,17 @@ def test_an_old_export_takes_back_no_later_grade(room, monkeypatch, given_again)
         '"Élève, 01",101,0001,s1,A,94,95.00\r\n'
         '"=1+1, 02",102,0002,s2,A,59,\r\n'
     )
+
+
+@pytest.mark.parametrize(("hours_old", "is_whole"), [(0, True), (24, False)])
+def test_an_export_may_be_old_when_it_is_first_given(room, hours_old, is_whole):
+    export = room.out.parent / "export.csv"
+    export.write_bytes(CANVAS.format("", "", "50", "", "40").encode())
+    os.utime(export, (time.time() - 3600 * hours_old,) * 2)
+    room.run("finish", export, "--column", "hw1")
+    upload = (room.out / "upload.csv").read_bytes()
+    assert (b"Quiz (7)" in upload) == (b",50," in upload) == is_whole
+    assert b",94," in upload
 
 
 def test_the_report_says_who_was_left_and_why(room):

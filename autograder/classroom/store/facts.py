@@ -160,7 +160,7 @@ class Roster(BaseModel):
 
 
 class Gradebook(BaseModel):
-    """A platform's export that staff gave. `file` is its hash, and `seen` when that first came."""
+    """A platform's export that staff gave. `file` is its hash, and `seen` when that was saved."""
 
     name: str
     file: str

@@ -29,6 +29,7 @@ def room(tmp_path, monkeypatch):
 
 
 def export(room):
+    (room.folder / "gradebook.csv").touch()  # As if just downloaded. An old one is cut down.
     room.run("gradebook", room.folder / "gradebook.csv", "--column", "Nearest neighbours")
     return (room.out / "upload.csv").read_bytes()
 
